@@ -1,0 +1,31 @@
+"""Instances that several test files share."""
+
+import json
+from itertools import combinations
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from verify.multilayer.network import Network
+
+ROOT = Path(__file__).parent.parent
+
+
+def reference(name):
+    """Answers computed by model-written programs that share no code with the package."""
+    lines = (ROOT / "tests" / "data" / f"{name}.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+@st.composite
+def networks(draw, max_n=4, max_k=3, min_n=1, min_k=1):
+    """Networks with any V′ and any masters."""
+    n = draw(st.integers(min_n, max_n))
+    pairs = list(combinations(range(n), 2))
+    layers = [
+        [pair for pair in pairs if draw(st.booleans())]
+        for _ in range(draw(st.integers(min_k, max_k)))
+    ]
+    unknown = [v for v in range(n) if not draw(st.booleans())]
+    master = [draw(st.sampled_from(["or", "and"])) for _ in range(n)]
+    return Network.from_json({"n": n, "layers": layers, "unknown": unknown, "master": master})

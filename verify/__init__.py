@@ -1,0 +1,37 @@
+"""Machine checks of two learning-theory papers. Names load on first use, to keep start-up quick."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "InputError": "errors",
+    "Undecided": "errors",
+    "Network": "multilayer.network",
+    "read_network": "multilayer.formats",
+    "learn": "multilayer.learner",
+    "ndim": "dimension.solve",
+    "shatter": "dimension.shattering",
+    "certificate": "dimension.certify",
+    "recheck": "trusted.recheck",
+    "run_census": "census.run",
+    "consistent": "consistency.solve",
+    "Claim": "claims.framework",
+    "check": "claims.runner",
+    "list_claims": "claims.catalogue",
+    "hunt": "claims.hunt",
+    "write_report": "report.build",
+    "experiment": "report.experiments",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    return getattr(import_module(f"verify.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Every multilayer graph of one size, up to symmetry."""

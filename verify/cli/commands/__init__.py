@@ -1,0 +1,1 @@
+"""One module a command. Each imports its engines only when it runs."""

@@ -1,0 +1,1 @@
+"""Consistency problems, algorithms and reductions of the parameterized paper."""

@@ -1,0 +1,1 @@
+"""The Natarajan dimension of one network: search, SAT, SMT and bounds."""

@@ -1,0 +1,106 @@
+"""Reading users' files with clear errors, and writing them whole or not at all."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from verify.errors import InputError, located
+
+MAX_FILE_BYTES = 1 << 30
+STANDARD_INPUT = "-"
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike) -> str:
+    """The UTF-8 text of a file, or of standard input for "-", with newlines made uniform."""
+    source = sys.stdin.fileno() if os.fspath(path) == STANDARD_INPUT else path
+    try:
+        if os.stat(source).st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 30} GiB")
+        with open(source, encoding="utf-8-sig", closefd=source is path) as file:
+            return file.read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise InputError(f"the key {key!r} appears twice in one object")
+            seen.add(key)
+    return members
+
+
+def _parse_json(text: str, path: PathLike, first_line: int = 1) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeated_keys)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(f"{path}, line {line}: broken JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError(f"{path}, line {first_line}: the JSON is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{path}, line {first_line}: {error}") from None
+
+
+def read_json(path: PathLike) -> Any:
+    return _parse_json(read_text(path), path)
+
+
+def read_json_lines(path: PathLike) -> list[tuple[str, Any]]:
+    """Each non-blank line's value, after its place ("FILE, line N") for error messages."""
+    values = [
+        (f"{path}, line {number}", _parse_json(line, path, number))
+        for number, line in enumerate(read_text(path).split("\n"), start=1)
+        if line.strip()
+    ]
+    if not values:
+        raise InputError(f"{path}: the file is empty")
+    return values
+
+
+def is_batch(path: PathLike) -> bool:
+    """Whether the path holds one JSON value a line: a `.jsonl` file or standard input."""
+    return os.fspath(path) == STANDARD_INPUT or Path(path).suffix.lower() == ".jsonl"
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` on success, so a failed write loses nothing."""
+    target = Path(path)
+    scratch = target.parent / f".{target.name}.{uuid4().hex[:8]}.part"
+    with located(target):
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                yield scratch
+                with scratch.open("rb+") as written:
+                    os.fsync(written.fileno())
+                scratch.replace(target)
+            finally:
+                scratch.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write: {error.strerror or error}") from None
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def refuse_overwrite(output: PathLike | None, source: PathLike) -> None:
+    """Refuse an output path that is the command's own input."""
+    both_exist = output is not None and os.path.exists(output) and os.path.exists(source)
+    if both_exist and output is not None and os.path.samefile(output, source):
+        raise InputError(f"{output}: this is the input file; choose another name for the output")

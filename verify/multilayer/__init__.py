@@ -1,0 +1,1 @@
+"""Multilayer networks, their threshold dynamics, the learner and file formats."""

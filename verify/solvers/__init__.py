@@ -1,0 +1,1 @@
+"""SAT and SMT plumbing: time limits, Ctrl-C, proofs, export."""
