@@ -1,0 +1,89 @@
+"""CaDiCaL under a time limit and Ctrl-C, with an optional DRAT proof."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Self
+
+import pysolvers
+from pysat.solvers import Cadical195
+
+from verify.errors import Undecided
+from verify.solvers.budget import Budget
+
+# CaDiCaL cannot be stopped from outside, so it runs in slices. They shrink only when slow, which
+# keeps the models and proofs of small formulas the same from run to run.
+_SLICE_CONFLICTS = 2000
+_SLICE_SECONDS = 0.3
+
+
+class Solver:
+    """An incremental solver. A proof is valid only for one `solve` without assumptions."""
+
+    def __init__(
+        self,
+        clauses: Iterable[Sequence[int]] = (),
+        prove: bool = False,
+        options: Mapping[str, int] | None = None,
+    ) -> None:
+        self._cadical = Cadical195(with_proof=prove)
+        self._cadical.configure({"quiet": 1, **(options or {})})
+        self._assumptions: list[int] = []
+        self.add(clauses)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self._cadical.delete()
+
+    def add(self, clauses: Iterable[Sequence[int]]) -> None:
+        add_clause, handle = pysolvers.cadical195_add_cl, self._cadical.cadical
+        for clause in clauses:
+            add_clause(handle, clause)
+
+    def solve(self, budget: Budget | None = None, assumptions: Iterable[int] = ()) -> bool:
+        """Whether there is a model. Raises Undecided when the budget runs out."""
+        self._assumptions = list(assumptions)
+        conflicts = _SLICE_CONFLICTS
+        while budget is None or not budget.expired:
+            started = time.thread_time()
+            self._cadical.conf_budget(conflicts)
+            # The 0 leaves SIGINT to Python. python-sat's own handler jumps out of the solver.
+            status = pysolvers.cadical195_solve_lim(self._cadical.cadical, self._assumptions, 0)
+            if status:
+                return status > 0
+            slow = time.thread_time() - started > _SLICE_SECONDS
+            conflicts = max(20, conflicts // 2) if slow else min(_SLICE_CONFLICTS, conflicts + 50)
+        raise Undecided("the time limit ran out before the SAT solver had an answer")
+
+    def model(self) -> frozenset[int]:
+        """The true literals, after a yes. Variables past the last one in a clause are absent."""
+        return frozenset(pysolvers.cadical195_model(self._cadical.cadical) or ())
+
+    def core(self) -> list[int]:
+        """Assumptions that are enough for the no."""
+        return pysolvers.cadical195_core(self._cadical.cadical, self._assumptions) or []
+
+    def proof(self) -> bytes:
+        """Binary DRAT, after a no. It is empty when unit propagation refutes the clauses."""
+        pysolvers.flushpr(self._cadical.prfp)
+        self._cadical.prfile.seek(0)
+        return self._cadical.prfile.read()
+
+
+class Answer(NamedTuple):
+    model: frozenset[int] | None  # the true literals; None if there is no model
+    proof: bytes | None  # if there is no model and a proof was asked for; not yet checked
+
+
+def solve(
+    clauses: Iterable[Sequence[int]],
+    budget: Budget | None = None,
+    prove: bool = False,
+    options: Mapping[str, int] | None = None,
+) -> Answer:
+    """Decide the clauses. Raises Undecided when the budget runs out. `options` are CaDiCaL's."""
+    with Solver(clauses, prove, options) as solver:
+        if solver.solve(budget):
+            return Answer(solver.model(), None)
+        return Answer(None, solver.proof() if prove else None)

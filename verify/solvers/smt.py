@@ -1,0 +1,33 @@
+"""Z3 under a time limit and Ctrl-C."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import z3
+
+from verify.errors import Undecided
+from verify.solvers.budget import Budget
+
+
+def check(
+    solver: z3.Solver, budget: Budget | None = None, assumptions: Sequence[z3.BoolRef] = ()
+) -> bool:
+    """Whether the solver's assertions have a model. Raises Undecided if Z3 cannot tell in time."""
+    budget = budget or Budget()
+    # Z3's own SIGINT handler makes Ctrl-C look like a time-out, so Python keeps the signal.
+    solver.set("ctrl_c", False)
+    if not budget.expired:
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(solver.check, *assumptions)
+            try:
+                wait([running], min(budget.remaining, threading.TIMEOUT_MAX))
+            finally:
+                while not running.done():
+                    solver.interrupt()
+                    wait([running], 0.01)
+        if running.result() != z3.unknown:
+            return bool(running.result() == z3.sat)
+    if budget.expired:
+        raise Undecided("the time limit ran out before Z3 had an answer")
+    raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")

@@ -1,0 +1,71 @@
+"""Validates a certificate of any kind, without any engine."""
+
+import os
+import reprlib
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from verify.errors import InputError, located
+from verify.files import PathLike, read_json
+from verify.trusted.instance import Invalid
+
+FORMAT = "verify-certificate"
+VERSION = 1
+# Each kind's module in this package has `check(certificate) -> (statement, rules)`.
+KINDS = {
+    "dimension": "dimension",
+    "shatter": "shattering",
+    "consistency": "consistency",
+    "counterexample": "counterexample",
+}
+# What a checker raises when a field is missing or has the wrong shape.
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """If `valid`, the `statement` is true provided the `rules` are; if not, `reason` says why."""
+
+    valid: bool
+    kind: str
+    statement: str | None = None
+    rules: tuple[str, ...] = ()
+    reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def envelope(kind: str, **body: Any) -> dict[str, Any]:
+    return {"format": FORMAT, "version": VERSION, "kind": kind, **body}
+
+
+def recheck(certificate: dict[str, Any] | PathLike) -> Verdict:
+    """Judge a certificate or its file. InputError means that this release cannot judge it."""
+    if not isinstance(certificate, str | os.PathLike):
+        return _judge(certificate)
+    content = read_json(certificate)
+    with located(certificate):
+        return _judge(content)
+
+
+def _judge(certificate: Any) -> Verdict:
+    if not isinstance(certificate, dict) or certificate.get("format") != FORMAT:
+        raise InputError(f'not a certificate: it lacks "format": "{FORMAT}"')
+    version, kind = certificate.get("version"), certificate.get("kind")
+    if type(version) is not int or version != VERSION:
+        raise InputError(f"this release reads version {VERSION}, not {reprlib.repr(version)}")
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise InputError(f"the kind is one of {', '.join(KINDS)}, not {reprlib.repr(kind)}")
+    checker = import_module(f"verify.trusted.{KINDS[kind]}")
+    try:
+        statement, rules = checker.check(certificate)
+    except InputError:
+        raise
+    except Invalid as error:
+        return Verdict(False, kind, reason=str(error))
+    except _MALFORMED as error:
+        fault = f"the field {error} is missing" if isinstance(error, KeyError) else str(error)
+        return Verdict(False, kind, reason=f"the certificate is malformed: {fault[:200]}")
+    return Verdict(True, kind, statement, tuple(rules))
