@@ -1,0 +1,190 @@
+"""What a claim is: a scope of instances, a premise, a conclusion, and mutants that must fail."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from verify.errors import InputError
+
+if TYPE_CHECKING:
+    from verify.claims.proofs import Proof
+
+Case = TypeVar("Case")
+Json = dict[str, Any]
+Kind = Literal["result", "step", "extension"]
+
+KINDS: dict[Kind, str] = {
+    "result": "a stated result is false",
+    "step": "only a step of a proof is false; the result stands",
+    "extension": "an extension that the paper does not assert is false",
+}
+
+
+@dataclass(frozen=True)
+class Part(Generic[Case]):
+    """One size of a scope. `instances()` gives the same instances in the same order each time."""
+
+    label: str
+    instances: Callable[[], Iterable[Case]]
+    sampled: bool = False  # seeded draws, not every instance of this size
+    split: bool = False  # deal the instances out to all cores; each core still lists them all
+
+
+@dataclass(frozen=True)
+class Scope(Generic[Case]):
+    """Parts that are swept in turn, so the first counterexample is a smallest one under `order`."""
+
+    description: str
+    parts: Sequence[Part[Case]]
+    order: str = "as listed"
+
+    @classmethod
+    def of(cls, instances: Iterable[Case], description: str | None = None) -> "Scope[Case]":
+        """A scope of the given instances, in the given order."""
+        kept = tuple(instances)
+        label = description or f"{len(kept):,} given instances"
+        return cls(label, [Part(label, partial(iter, kept), split=True)])
+
+
+@dataclass(frozen=True)
+class Mutant(Generic[Case]):
+    """A false variant of a claim, with the premise or the conclusion replaced."""
+
+    name: str
+    conclusion: Callable[[Case], object] | None = None
+    premise: Callable[[Case], object] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: Sequence[object]
+    rows: Sequence[Sequence[object]]
+
+
+Block = str | Table  # an explanation is a few sentences and tables
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """What it means for the paper that a claim is false."""
+
+    kind: Kind
+    repair: str  # the id of the repaired twin
+    affects: Sequence[str] = ()  # the ids of the claims that rest on this one
+    note: str = ""
+    needs_full: bool = False  # the quick scope is too small, so it replays the stored instance
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """Why a statement is not finite, and the checked claims that it rests on."""
+
+    rests_on: Sequence[str]
+    gap: str
+
+
+def always(_case: object) -> bool:
+    return True
+
+
+def to_json(case: Any) -> Any:
+    """The case's own JSON form, or the case itself if it is JSON already, or else its repr."""
+    if hasattr(case, "to_json"):
+        return case.to_json()
+    return json.loads(json.dumps(case, default=repr, skipkeys=True))
+
+
+@dataclass(frozen=True)
+class Claim(Generic[Case]):
+    """Every instance of the scope that meets the premise meets the conclusion."""
+
+    id: str
+    statement: str
+    _: KW_ONLY
+    scope: Scope[Case] | Iterable[Case] = field(default=(), repr=False)
+    full_scope: Scope[Case] | None = field(default=None, repr=False)
+    premise: Callable[[Case], object] = field(default=always, repr=False)
+    conclusion: Callable[[Case], object] | None = field(default=None, repr=False)
+    mutants: Sequence[Mutant[Case]] = field(default=(), repr=False)
+    place: str = ""
+    assumes: Sequence[str] = ()  # ids of the claims that the check's own engine relies on
+    # Proofs for every size, of the whole statement or of a step. The catalogue attaches them.
+    proofs: Sequence["Proof"] = field(default=(), repr=False)
+    refutation: Refutation | None = None
+    unchecked: Unchecked | None = None
+    # How many instances a case stands for, where one case is a whole batch.
+    count: Callable[[Case], int] = field(default=always, repr=False)
+    explain: Callable[[Case], Iterable[Block]] | None = field(default=None, repr=False)
+    # Figures to show beside the verdict; the argument says whether the run is a full one.
+    figures: Callable[[bool], Iterable[Block]] | None = field(default=None, repr=False)
+    encode: Callable[[Case], Any] = field(default=to_json, repr=False)
+    decode: Callable[[Any], Case] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if (self.conclusion is None) == (self.unchecked is None):
+            raise InputError(f"{self.id}: a claim needs either a conclusion or `unchecked`")
+        if not all(isinstance(mutant, Mutant) for mutant in self.mutants):
+            raise InputError(f"{self.id}: give each mutant as Mutant(name, conclusion)")
+        if not isinstance(self.scope, Scope):
+            # Mutants sweep the scope again, which a generator would not allow.
+            object.__setattr__(self, "scope", Scope.of(self.scope))
+
+    def scope_for(self, full: bool) -> Scope[Case]:
+        assert isinstance(self.scope, Scope)
+        return self.full_scope if full and self.full_scope else self.scope
+
+    def mutated(self, mutant: Mutant[Case]) -> "Claim[Case]":
+        return replace(
+            self,
+            premise=mutant.premise or self.premise,
+            conclusion=mutant.conclusion or self.conclusion,
+            explain=None,
+        )
+
+    def judge(self, case: Case) -> bool | None:
+        """Whether the conclusion is true of the case; None if the premise is not."""
+        assert self.conclusion is not None
+        return self._answer(self.conclusion, case) if self._answer(self.premise, case) else None
+
+    def _answer(self, predicate: Callable[[Case], object], case: Case) -> bool:
+        answer = predicate(case)
+        # A missing `return`, or a missing all(…), would otherwise settle the verdict in silence.
+        if answer is None or isinstance(answer, Iterator):
+            raise TypeError(f"a premise or conclusion must return true or false, not {answer!r}")
+        return bool(answer)
+
+    def describe(self) -> Json:
+        """What can be said of the claim without running it."""
+        about: Json = {
+            "id": self.id,
+            "statement": self.statement,
+            "place": self.place,
+            "assumes": list(self.assumes),
+        }
+        if self.refutation:
+            about["refutation"] = {
+                "kind": self.refutation.kind,
+                "meaning": KINDS[self.refutation.kind],
+                "affects": list(self.refutation.affects),
+                "repair": self.refutation.repair,
+                "note": self.refutation.note,
+            }
+        if self.unchecked:
+            about |= {"rests_on": list(self.unchecked.rests_on), "gap": self.unchecked.gap}
+        return about
+
+
+def blocks_to_json(blocks: Iterable[Block]) -> list[Json]:
+    return [
+        {"text": block}
+        if isinstance(block, str)
+        else {
+            "caption": block.caption,
+            "header": [str(cell) for cell in block.header],
+            "rows": [[str(cell) for cell in row] for row in block.rows],
+        }
+        for block in blocks
+    ]

@@ -1,0 +1,3 @@
+"""The claims of "Efficient PAC Learnability of Dynamical Systems Over Multilayer Networks"."""
+
+CLAIMS = ()

@@ -1,0 +1,3 @@
+"""The claims of "A Parameterized Theory of PAC Learning"."""
+
+CLAIMS = ()

@@ -1,0 +1,68 @@
+"""What a check returns. Nothing here depends on timing or on the number of cores."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from verify.claims.framework import Claim, Json
+
+Verdict = Literal["proved", "holds", "refuted", "vacuous", "undecided", "unchecked", "crashed"]
+
+
+@dataclass
+class Result:
+    claim: Claim[Any] = field(repr=False)
+    id: str
+    verdict: Verdict
+    scope: str
+    order: str = field(repr=False)
+    # {"label", "sampled", "instances"} for each part, as far as the sweep went.
+    parts: list[Json] = field(default_factory=list, repr=False)
+    # {"instance", "explanation", "part", "sampled", "smallest_in", "order"}
+    counterexample: Json | None = None
+    replayed: bool = field(default=False, repr=False)  # stored, not found by this run's search
+    mutants: list[Json] = field(default_factory=list, repr=False)
+    proofs: list[Json] = field(default_factory=list, repr=False)
+    figures: list[Json] = field(default_factory=list, repr=False)
+    reason: str | None = None  # of a crash or a time-out
+    recorded: str | None = field(default=None, repr=False)
+
+    @property
+    def instances(self) -> int:
+        """How many instances met the premise, the counterexample included."""
+        return sum(part["instances"] for part in self.parts)
+
+    @property
+    def sampled(self) -> int:
+        """How many of `instances` were drawn at random."""
+        return sum(part["instances"] for part in self.parts if part["sampled"])
+
+    @property
+    def problems(self) -> list[str]:
+        """Why this result fails the run. A time-out is neither a pass nor a failure."""
+        found = [f"the mutant '{m['name']}' survived" for m in self.mutants if not m["refuted"]]
+        found += [f"the proof {p['id']}: {fault}" for p in self.proofs for fault in p["faults"]]
+        if self.verdict == "crashed":
+            found.append(f"crashed: {self.reason}")
+        elif self.verdict != "undecided" and self.recorded not in (None, self.verdict):
+            found.append(f"the recorded verdict is {self.recorded}, not {self.verdict}")
+        return found
+
+    def to_json(self) -> Json:
+        return {
+            "id": self.id,
+            "verdict": self.verdict,
+            "scope": self.scope,
+            "instances": self.instances,
+            "sampled": self.sampled,
+            **self.claim.describe(),
+            "order": self.order,
+            "parts": self.parts,
+            "counterexample": self.counterexample,
+            "replayed": self.replayed,
+            "mutants": self.mutants,
+            "proofs": self.proofs,
+            "figures": self.figures,
+            "reason": self.reason,
+            "recorded": self.recorded,
+            "problems": self.problems,
+        }

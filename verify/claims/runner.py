@@ -1,0 +1,213 @@
+"""Checks claims on all cores. One claim's crash or time-out leaves the others running."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from verify.claims.catalogue import list_claims
+from verify.claims.framework import Claim, Json, blocks_to_json
+from verify.claims.pool import Failure, Pool, available_cores
+from verify.claims.proofs import Proof, run_proof
+from verify.claims.records import record_of
+from verify.claims.results import Result, Verdict
+from verify.claims.sweep import Sweep, evidence
+from verify.errors import InputError
+from verify.solvers.budget import Budget
+
+Selection = str | Claim[Any] | Iterable[str | Claim[Any]]
+_POLL_SECONDS = 0.1
+
+
+def check(
+    *selection: Selection,
+    full: bool = False,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    progress: Callable[[Result, int], None] | None = None,
+) -> list[Result]:
+    """Check Claim objects, or the papers' claims by id; with no argument, all of those.
+
+    `time_limit` is in seconds for each claim. `progress(result, total)` is called for each result,
+    in the order of the claims, as soon as it and those before it are known.
+    """
+    Budget(time_limit)  # rejects a negative limit before any work
+    if workers is not None and workers < 1:
+        raise InputError(f"the number of workers must be at least 1, not {workers}")
+    cores = workers or available_cores()
+    jobs = [
+        _Job(number, claim, record, full, cores)
+        for number, (claim, record) in enumerate(_resolve(selection))
+    ]
+    waiting = [task for job in jobs for task in job.first_tasks()]
+    results: list[Result] = []
+    with Pool[_Task](lambda task: jobs[task.job].perform(task), cores) as pool:
+        while len(results) < len(jobs):
+            while waiting and pool.has_room:
+                task = heapq.heappop(waiting)
+                if not jobs[task.job].done:
+                    jobs[task.job].budget = jobs[task.job].budget or Budget(time_limit)
+                    pool.submit(task)
+            for task, answer in pool.finished(0 if jobs[len(results)].done else _POLL_SECONDS):
+                for follower in jobs[task.job].absorb(task, answer):
+                    heapq.heappush(waiting, follower)
+            for job in jobs[len(results) :]:
+                if not job.done and job.budget and job.budget.expired:
+                    job.abandoned = ("undecided", f"the limit of {time_limit:g} s ran out")
+            pool.cancel(lambda task: jobs[task.job].done)
+            while len(results) < len(jobs) and jobs[len(results)].done:
+                results.append(jobs[len(results)].result())
+                if progress:
+                    progress(results[-1], len(jobs))
+    return results
+
+
+def replay(claim: Claim[Any]) -> Result:
+    """Judge the claim on its recorded counterexample alone, with no search."""
+    record = record_of(claim.id)
+    if not record.get("counterexample"):
+        raise InputError(f"{claim.id} has no recorded counterexample")
+    again = _replayed(claim, record["counterexample"])
+    return Result(
+        claim,
+        claim.id,
+        "refuted" if again else "undecided",
+        "the stored counterexample",
+        claim.scope_for(True).order,
+        parts=[{"label": "the stored counterexample", "sampled": False, "instances": 1}],
+        counterexample=again,
+        replayed=True,
+        reason=None if again else "the stored instance is no counterexample",
+        recorded=record["verdict"],
+    )
+
+
+def _replayed(claim: Claim[Any], stored: Json) -> Json | None:
+    case = claim.decode(stored["instance"]) if claim.decode else stored["instance"]
+    return stored | evidence(claim, case) if claim.judge(case) is False else None
+
+
+def _prove(proof: Proof, claim_id: str) -> Json:
+    return run_proof(proof).to_json() | {"whole": claim_id in proof.proves}
+
+
+def _resolve(selection: tuple[Selection, ...]) -> list[tuple[Claim[Any], Json]]:
+    """Each claim with its record. Users' own claims have none, whatever their ids."""
+    items = [
+        item
+        for entry in selection
+        for item in (entry if isinstance(entry, Iterable) and type(entry) is not str else [entry])
+    ]
+    for item in items:
+        if not isinstance(item, str | Claim):
+            raise InputError(f"give claims or their ids, not {item!r}")
+    selectors = [item for item in items if isinstance(item, str)]
+    chosen = list_claims(*selectors) if selectors or not selection else []
+    own = [item for item in items if isinstance(item, Claim)]
+    return [(claim, record_of(claim.id)) for claim in chosen] + [
+        (claim, record_of(claim.id) if _is_catalogued(claim) else {}) for claim in own
+    ]
+
+
+def _is_catalogued(claim: Claim[Any]) -> bool:
+    return bool(record_of(claim.id)) and any(claim is c for c in list_claims(claim.id))
+
+
+class _Task(NamedTuple):
+    """Tasks sort in the order in which they should start."""
+
+    job: int
+    step: int  # the job's sweeps first, then its single calls
+    part: int = 0
+    shard: int = 0
+    shards: int = 1
+
+
+class _Job:
+    """Everything that one claim's verdict waits for."""
+
+    def __init__(self, number: int, claim: Claim[Any], record: Json, full: bool, cores: int):
+        self.number, self.claim, self.record, self.cores = number, claim, record, cores
+        self.scope = claim.scope_for(full)
+        variants = [] if claim.unchecked else [claim, *map(claim.mutated, claim.mutants)]
+        self.sweeps = [Sweep(variant, self.scope) for variant in variants]
+        self.calls: dict[int | str, Callable[[], Any]] = {
+            index: partial(_prove, proof, claim.id) for index, proof in enumerate(claim.proofs)
+        }
+        if figures := claim.figures:
+            self.calls["figures"] = lambda: blocks_to_json(figures(full))
+        stored = record.get("counterexample")
+        if stored and not full and claim.refutation and claim.refutation.needs_full:
+            self.calls["replay"] = lambda: _replayed(claim, stored)
+        self.answers: dict[int | str, Any] = {}
+        self.budget: Budget | None = None
+        self.abandoned: tuple[Verdict, str] | None = None
+
+    @property
+    def done(self) -> bool:
+        complete = len(self.answers) == len(self.calls) and all(s.done for s in self.sweeps)
+        return complete or self.abandoned is not None
+
+    def first_tasks(self) -> list[_Task]:
+        sweeps = [task for step in range(len(self.sweeps)) for task in self._next_part(step)]
+        return sweeps + [_Task(self.number, len(self.sweeps) + i) for i in range(len(self.calls))]
+
+    def _next_part(self, step: int) -> list[_Task]:
+        if self.sweeps[step].done:
+            return []
+        part = len(self.sweeps[step].parts)
+        shards = self.cores if self.scope.parts[part].split else 1
+        return [_Task(self.number, step, part, shard, shards) for shard in range(shards)]
+
+    def _call(self, task: _Task) -> int | str:
+        return list(self.calls)[task.step - len(self.sweeps)]
+
+    def perform(self, task: _Task) -> Any:
+        if task.step < len(self.sweeps):
+            return self.sweeps[task.step].run(task.part, task.shard, task.shards)
+        return self.calls[self._call(task)]()
+
+    def absorb(self, task: _Task, answer: Any) -> list[_Task]:
+        """Take in a task's answer, and return the tasks that can now start."""
+        if isinstance(answer, Failure):
+            mutant = 0 < task.step < len(self.sweeps)
+            where = f"in the mutant '{self.claim.mutants[task.step - 1].name}': " if mutant else ""
+            self.abandoned = self.abandoned or (answer.verdict, where + answer.reason)
+        elif task.step >= len(self.sweeps):
+            self.answers[self._call(task)] = answer
+        elif self.sweeps[task.step].absorb(task.shard, task.shards, answer):
+            return self._next_part(task.step)
+        return []
+
+    def result(self) -> Result:
+        claim = self.claim
+        result = Result(claim, claim.id, "unchecked", "not a finite statement", self.scope.order)
+        result.recorded = self.record.get("verdict")
+        result.figures = self.answers.get("figures", [])
+        result.proofs = [self.answers[i] for i in range(len(claim.proofs)) if i in self.answers]
+        if self.sweeps:
+            own = self.sweeps[0]
+            result.scope, result.parts = self.scope.description, own.parts
+            result.counterexample = own.counterexample or self.answers.get("replay")
+            result.replayed = result.counterexample is not own.counterexample
+            result.mutants = [
+                {
+                    "name": mutant.name,
+                    "refuted": sweep.counterexample is not None,
+                    "instance": sweep.counterexample and sweep.counterexample["instance"],
+                }
+                for mutant, sweep in zip(claim.mutants, self.sweeps[1:], strict=True)
+                if sweep.done
+            ]
+        result.verdict, result.reason = self.abandoned or self._verdict(result)
+        return result
+
+    def _verdict(self, result: Result) -> tuple[Verdict, str | None]:
+        if self.claim.unchecked:
+            return "unchecked", None
+        if result.counterexample:
+            return "refuted", None
+        if not result.instances:
+            return "vacuous", None
+        whole = [proof["proved"] for proof in result.proofs if proof["whole"]]
+        return "proved" if whole and all(whole) else "holds", None
