@@ -1,0 +1,92 @@
+"""Threshold dynamics on many configurations at once, one bit of a long integer for each.
+
+A batch holds a column for each vertex: bit j of it is the vertex's state in configuration j. A set
+of configurations ("rows") is an integer in the same way. Scores are kept as binary digits, each a
+column, so that one integer operation works on every configuration, with no compiler or import.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verify.multilayer.network import Master
+
+Score = list[int]  # binary digits, lowest first
+
+
+class Batch(NamedTuple):
+    size: int
+    columns: list[int]
+
+    @classmethod
+    def from_bit_strings(cls, strings: Sequence[str], n: int) -> "Batch":
+        text = "".join(reversed(strings))
+        return cls(len(strings), [int(text[v::n] or "0", 2) for v in range(n)])
+
+    @classmethod
+    def from_configurations(cls, configurations: Sequence[int], n: int) -> "Batch":
+        digits = f"0{n}b"
+        mirrored = cls.from_bit_strings([format(c, digits) for c in configurations], n)
+        return cls(mirrored.size, mirrored.columns[::-1])
+
+    @property
+    def rows(self) -> int:
+        return (1 << self.size) - 1
+
+    def scores(self, neighbourhoods: Sequence[Sequence[int]]) -> list[Score]:
+        """Γᵢ(C, v) on each layer and for every C, given v's closed neighbourhoods."""
+        columns = self.columns
+        return [_count_ones([columns[u] for u in closed]) for closed in neighbourhoods]
+
+
+def _count_ones(terms: list[int]) -> Score:
+    """Add one-bit columns with carry-save adders: about five operations a column."""
+    digits = []
+    while terms:
+        total, carries = terms.pop(), []
+        while terms:
+            a = terms.pop()
+            b = terms.pop() if terms else 0
+            odd = a ^ b
+            carries.append(a & b | odd & total)
+            total ^= odd
+        digits.append(total)
+        terms = carries
+    return digits
+
+
+def highest(score: Score, rows: int) -> int:
+    """The largest score in a non-empty set of rows."""
+    value = 0
+    for digit in reversed(score):
+        ones = rows & digit
+        value = 2 * value + bool(ones)
+        rows = ones or rows
+    return value
+
+
+def lowest(score: Score, rows: int) -> int:
+    """The smallest score in a non-empty set of rows."""
+    value = 0
+    for digit in reversed(score):
+        zeros = rows ^ (rows & digit)
+        value = 2 * value + (not zeros)
+        rows = zeros or rows
+    return value
+
+
+def at_least(score: Score, threshold: int, rows: int) -> int:
+    """Those of the rows whose score reaches the threshold."""
+    reached = rows
+    for digit in score:
+        reached = reached & digit if threshold & 1 else reached | digit
+        threshold >>= 1
+    return 0 if threshold else reached & rows
+
+
+def firing(scores: Sequence[Score], own: Sequence[int], master: Master, rows: int) -> int:
+    """Those of the rows in which a vertex with these scores and thresholds goes to state 1."""
+    fired = 0 if master == "or" else rows
+    for score, threshold in zip(scores, own, strict=True):
+        reached = at_least(score, threshold, rows)
+        fired = fired | reached if master == "or" else fired & reached
+    return fired

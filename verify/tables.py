@@ -1,0 +1,159 @@
+"""The one reader of delimited text, as people save and type it.
+
+It finds the separator, honours quotes, trims cells, and drops empty rows, empty columns and
+comments. Every row keeps its line number, for error messages.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+
+from verify.errors import InputError
+from verify.files import MAX_FILE_BYTES, PathLike, read_text
+
+Cells = tuple[str, ...]
+
+SPACES = " "
+SEPARATORS = "\t;|,"  # by priority: a comma may also sit inside a name or a number
+_SAMPLED_LINES = 200
+_COMMENT = re.compile(r"[#%]+(\s|$)")
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells. Iterating gives (line number, cells); no row ends in an empty cell."""
+
+    path: str
+    lines: list[int]
+    rows: list[Cells]
+    separator: str
+    comments: list[tuple[int, str]]
+
+    def __iter__(self) -> Iterator[tuple[int, Cells]]:
+        return zip(self.lines, self.rows, strict=True)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def width(self) -> int:
+        """The commonest number of cells in a row; the larger one in a tie."""
+        return _commonest(Counter(map(len, self.rows)))[1]
+
+    def error(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.path}, line {line}: {cause}")
+
+    def skip(self, count: int) -> "Table":
+        return replace(self, lines=self.lines[count:], rows=self.rows[count:])
+
+    def without(self, header: Cells) -> "Table":
+        """Drop repeats of a header, which joining files leaves behind."""
+        if header not in self.rows:
+            return self
+        kept = [(line, cells) for line, cells in self if cells != header]
+        return replace(self, lines=[row[0] for row in kept], rows=[row[1] for row in kept])
+
+
+def read_table(path: PathLike) -> Table:
+    """Read a file that has at least one row. Titles and headers are left to the caller."""
+    table = parse_table(read_text(path), path)
+    if not table:
+        raise InputError(f"{path}: the file has no rows")
+    return table
+
+
+def parse_table(text: str, path: PathLike, separators: str = SEPARATORS + SPACES) -> Table:
+    """Split text at the likeliest of the separators. A comment starts with "# " or "% "."""
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text; save it as CSV or plain text in UTF-8")
+    lines = text.split("\n")
+    comments = []
+    if "#" in text or "%" in text:
+        comments = [(i + 1, line) for i, line in enumerate(lines) if _COMMENT.match(line.lstrip())]
+        for number, _ in comments:
+            lines[number - 1] = ""
+    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):  # Excel's first line
+        separator, lines[0] = declared[1], ""
+    else:
+        separator = _find_separator(lines, separators)
+    numbers, rows = [], []
+    for number, cells in _split(lines, separator, '"' in text, path):
+        while cells and not cells[-1]:
+            cells = cells[:-1]
+        if cells:
+            numbers.append(number)
+            rows.append(cells)
+    if rows and not rows[-1][0]:
+        margin = min(len(list(takewhile("".__eq__, cells))) for cells in rows)
+        rows = [cells[margin:] for cells in rows]
+    return Table(str(path), numbers, rows, separator, comments)
+
+
+def heading(cell: str) -> str:
+    """A column's name without case, spaces or punctuation: "Node ID" gives "nodeid"."""
+    return re.sub(r"[\W_]+", "", cell.casefold())
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number, with a decimal point or a decimal comma."""
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def _split(
+    lines: Sequence[str], separator: str, quoted: bool, path: PathLike
+) -> Iterator[tuple[int, Cells]]:
+    if not quoted:
+        if separator == SPACES:
+            return enumerate(map(tuple, map(str.split, lines)), start=1)
+        return enumerate((tuple(map(str.strip, line.split(separator))) for line in lines), start=1)
+    return _split_quoted(lines, separator, path)
+
+
+def _split_quoted(
+    lines: Sequence[str], separator: str, path: PathLike
+) -> Iterator[tuple[int, Cells]]:
+    if separator == SPACES:
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    # The strict reader notices a quote that is never closed, but allows no space after one.
+    padding = re.compile(f'(?<=[^{re.escape(separator)} "]") +(?={re.escape(separator)}|$)')
+    tidy = ((padding.sub("", line) if '" ' in line else line) + "\n" for line in lines)
+    csv.field_size_limit(MAX_FILE_BYTES)
+    reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            yield number, tuple(map(str.strip, cells))
+            number = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"{path}, line {number}: a quotation mark is not closed") from None
+
+
+def _find_separator(lines: Sequence[str], separators: str) -> str:
+    """The separator that splits most lines alike, or else runs of spaces."""
+    filled = list(filter(str.strip, lines))
+    ends = filled[:_SAMPLED_LINES] + filled[_SAMPLED_LINES:][-_SAMPLED_LINES:]
+    sample = [re.sub(r'"[^"]*"', "q", line) for line in ends]
+    support = {}
+    for separator in separators.replace(SPACES, ""):
+        split = [line for line in sample if separator in line]
+        # A long title can outnumber a short table, so the last two lines count as well.
+        common = 2 * len(split) > len(sample) or (split and split[-2:] == sample[-2:])
+        if common or (split and SPACES not in separators):
+            support[separator] = _commonest(Counter(line.count(separator) for line in split))[0]
+    if not support:
+        return separators[-1]
+    best = max(support, key=support.__getitem__)
+    # Decimal commas, or tabs mixed with spaces, in columns of numbers.
+    spaced = any(" " in cell.strip() for line in sample[-2:] for cell in line.split(best))
+    numeric = all(is_number(word) for line in sample[-2:] for word in line.split())
+    return SPACES if spaced and numeric and SPACES in separators else best
+
+
+def _commonest(counts: Counter[int]) -> tuple[int, int]:
+    """(count, value) for the commonest value."""
+    return max(((count, value) for value, count in counts.items()), default=(0, 0))
