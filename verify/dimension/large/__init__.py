@@ -1,0 +1,1 @@
+"""A certified interval for the dimension of a network of any size."""
