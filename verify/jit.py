@@ -18,6 +18,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def allocation_free(function: Function) -> Function:
+    """A kernel that makes no arrays, so that numba can leave out its reference counting."""
+    return cast(Function, njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+
+
 def inlined(function: Function) -> Function:
     """A kernel's small helper, merged into its callers by LLVM."""
     return cast(Function, njit(forceinline=True, nogil=True, error_model="numpy")(function))

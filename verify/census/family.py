@@ -1,0 +1,136 @@
+"""Which instances a census ranges over, and how many there are, by Burnside's lemma."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from math import comb, factorial, gcd, lcm, prod
+from numbers import Integral
+
+from verify.errors import InputError
+
+MASTERS = ("or", "and", "mixed")
+MAX_CLASSES = 10**11
+MAX_LAYERS = 16
+_COUNTABLE_VERTICES = 12
+
+
+@dataclass(frozen=True)
+class Family:
+    """All k-layer graphs on n vertices, with every V′ of size σ and the given masters on V′."""
+
+    n: int
+    k: int
+    sigma: int
+    master: str
+
+    @classmethod
+    def of(cls, n: int, k: int, sigma: int | None = None, master: str = "or") -> "Family":
+        sigma = n if sigma is None else sigma
+        for name, value, least in (("n", n, 1), ("k", k, 1), ("sigma", sigma, 0)):
+            if not isinstance(value, Integral) or value < least:
+                raise InputError(f"{name} must be a whole number of at least {least}, not {value}")
+        if sigma > n:
+            raise InputError(f"sigma must be at most n = {n}, not {sigma}")
+        if str(master).lower() not in MASTERS:
+            raise InputError(f"the master must be or, and or mixed, not {master!r}")
+        return cls(int(n), int(k), int(sigma), master.lower())
+
+    def __str__(self) -> str:
+        unknown = "V′ = V" if self.sigma == self.n else f"every V′ of size {self.sigma}"
+        masters = "mixed" if self.master == "mixed" else self.master.upper()
+        return f"n = {self.n}, k = {self.k}, {unknown}, {masters} masters"
+
+    @property
+    def pairs(self) -> int:
+        return comb(self.n, 2)
+
+    @property
+    def labelled(self) -> int:
+        masters = 2**self.sigma if self.master == "mixed" else 1
+        return 2 ** (self.k * self.pairs) * comb(self.n, self.sigma) * masters
+
+    @cached_property
+    def roles(self) -> list[tuple[int, int]]:
+        """Each choice of V′ and of its AND vertices, as two masks, in increasing order."""
+        roles = []
+        for vertices in combinations(range(self.n), self.sigma):
+            unknown = sum(1 << v for v in vertices)
+            choices = [(1 << self.n) - 1 if self.master == "and" else 0]
+            for v in vertices if self.master == "mixed" else ():
+                choices += [choice | 1 << v for choice in choices]
+            roles += [(unknown, choice) for choice in choices]
+        return sorted(roles)
+
+    @cached_property
+    def classes(self) -> int:
+        """The number of instances up to renaming vertices and reordering layers."""
+        total = 0
+        for cycles in _partitions(self.n, self.n):
+            edge_cycles = _edge_cycles(cycles)
+            # A cycle of m layers is fixed by any graph that the m-th power of the renaming fixes.
+            fixed = [
+                2 ** sum(gcd(length, m) * count for length, count in edge_cycles.items())
+                for m in range(self.k + 1)
+            ]
+            multisets = [1]
+            for size in range(1, self.k + 1):
+                terms = (fixed[m] * multisets[size - m] for m in range(1, size + 1))
+                multisets.append(sum(terms) // size)
+            total += _permutations_with(cycles) * multisets[-1] * self._fixed_roles(cycles)
+        return total // factorial(self.n)
+
+    def _fixed_roles(self, cycles: tuple[int, ...]) -> int:
+        ways = [1] + [0] * self.n
+        for length in cycles:
+            for size in range(self.n, length - 1, -1):
+                ways[size] += ways[size - length] * (2 if self.master == "mixed" else 1)
+        return ways[self.sigma]
+
+    def require_enumerable(self) -> None:
+        """Refuse at once a family that is too large to go through."""
+        if self.n > _COUNTABLE_VERTICES or self.k > 100:
+            # Even the orbits of full size, n!·k! instances each, are too many to count exactly.
+            exponent = (self.k * self.pairs - self.n * self.n.bit_length()) * 3 // 10
+            exponent -= self.k * self.k.bit_length() * 4 // 10
+            size = f"more than 10^{exponent}" if exponent > 11 else ""
+        else:
+            size = _readable(self.classes) if self.classes > MAX_CLASSES else ""
+        if size or self.n > _COUNTABLE_VERTICES:
+            raise InputError(
+                f"the census of {self} has {size or 'more than 10^11'} classes, above the limit of "
+                "10^11; `ndim --sample COUNT` estimates the histogram"
+            )
+        if self.k > MAX_LAYERS:
+            raise InputError(f"a census is limited to {MAX_LAYERS} layers, not {self.k}")
+
+
+def _readable(count: int) -> str:
+    digits = str(count)
+    return f"{count:,}" if len(digits) <= 18 else f"{digits[0]}.{digits[1]}e{len(digits) - 1}"
+
+
+def _partitions(total: int, largest: int) -> Iterator[tuple[int, ...]]:
+    if total == 0:
+        yield ()
+    for part in range(min(total, largest), 0, -1):
+        for rest in _partitions(total - part, part):
+            yield (part, *rest)
+
+
+def _permutations_with(cycles: tuple[int, ...]) -> int:
+    repeats = prod(map(factorial, Counter(cycles).values()))
+    return factorial(sum(cycles)) // (prod(cycles) * repeats)
+
+
+def _edge_cycles(cycles: tuple[int, ...]) -> Counter[int]:
+    """How many cycles of each length a renaming with these cycles has on pairs of vertices."""
+    lengths: Counter[int] = Counter()
+    for length in cycles:
+        lengths[length] += (length - 1) // 2
+        if length % 2 == 0:
+            lengths[length // 2] += 1
+    for first, second in combinations(cycles, 2):
+        lengths[lcm(first, second)] += gcd(first, second)
+    return lengths

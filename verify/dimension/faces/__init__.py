@@ -1,0 +1,6 @@
+"""The search engine: the face rule on bit sets of configurations.
+
+An option of a vertex is a corner t and some of its faces. It covers the union of those faces, and
+each face has a private part that the option's other faces miss. Ndim is the largest total number
+of faces over one option a vertex, such that no private part is wholly covered by other options.
+"""

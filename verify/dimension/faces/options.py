@@ -1,0 +1,192 @@
+"""Lists the options of a vertex. A set of configurations is a row of 32-bit words."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.dimension.batch import Integers, Masks
+from verify.jit import inlined, kernel, popcount
+
+Sets = NDArray[np.uint32]
+
+OUT_OF_ROOM = -1
+STOPPED = -2
+
+
+@inlined
+def _meet(first: Sets, second: Sets) -> bool:
+    for w in range(len(first)):  # noqa: SIM110 (numba has no generator expressions)
+        if first[w] & second[w]:
+            return True
+    return False
+
+
+@inlined
+def _within(part: Sets, whole: Sets) -> bool:
+    for w in range(len(part)):  # noqa: SIM110
+        if part[w] & ~whole[w]:
+            return False
+    return True
+
+
+@inlined
+def _intersect(result: Sets, first: Sets, second: Sets) -> bool:
+    """Store the intersection, and say whether it has any member."""
+    seen = 0
+    for w in range(len(result)):
+        result[w] = first[w] & second[w]
+        seen |= result[w]
+    return seen != 0
+
+
+@inlined
+def _add_face(parts: Sets, size: int, face: Sets) -> bool:
+    """Make `parts[size + 1]` from `parts[size]`: row 0 is the cover, the rest the private parts.
+
+    Returns whether every face keeps a private part.
+    """
+    for slot in range(1, size + 2):
+        seen = 0
+        for w in range(len(face)):
+            if slot <= size:
+                parts[size + 1, slot, w] = parts[size, slot, w] & ~face[w]
+            else:
+                parts[size + 1, slot, w] = face[w] & ~parts[size, 0, w]
+            seen |= parts[size + 1, slot, w]
+        if not seen:
+            return False
+    for w in range(len(face)):
+        parts[size + 1, 0, w] = parts[size, 0, w] | face[w]
+    return True
+
+
+@inlined
+def _tighten(option: Sets, size: int, faces: Sets, layers: int) -> bool:
+    """Keep what lets the chosen configurations have exactly this corner as their bounding box.
+
+    Nothing is lost: any other choice is also made by an option with a smaller corner.
+    """
+    for i in range(layers):
+        touching = last = 0
+        for slot in range(1, size + 1):
+            if _meet(option[slot], faces[i]):
+                touching, last = touching + 1, slot
+        if touching == 0:
+            return False
+        if touching == 1:
+            _intersect(option[last], option[last], faces[i])
+    return True
+
+
+@inlined
+def _dominates(better: Sets, worse: Sets, size: int) -> bool:
+    """Whether `better` covers no more and offers no less. Private parts are disjoint."""
+    if not _within(better[0], worse[0]):
+        return False
+    for slot in range(1, size + 1):
+        for other in range(1, size + 1):
+            if _within(worse[slot], better[other]) and not _meet_earlier(
+                better[other], worse, slot
+            ):
+                break
+        else:
+            return False
+    return True
+
+
+@inlined
+def _meet_earlier(part: Sets, option: Sets, slot: int) -> bool:
+    for earlier in range(1, slot):  # noqa: SIM110
+        if _meet(part, option[earlier]):
+            return True
+    return False
+
+
+@inlined
+def _list_corner(
+    faces: Sets, layers: int, parts: Sets, chosen: Integers, options: Sets, sizes: Integers, at: int
+) -> int:
+    """Append the options of one corner from row `at` on; return the next free row."""
+    first, size, layer = at, 0, 0
+    while size or layer < layers:
+        if layer == layers or size + 1 == len(parts):
+            size -= 1
+            layer = chosen[size] + 1
+            continue
+        if _add_face(parts, size, faces[layer]):
+            chosen[size] = layer
+            size += 1
+            if at == len(sizes):
+                return OUT_OF_ROOM
+            for slot in range(size + 1):
+                _intersect(options[at, slot], parts[size, slot], parts[size, slot])
+            keep = _tighten(options[at], size, faces, layers)
+            for rival in range(first, at if keep else first):
+                if sizes[rival] == size:
+                    if _dominates(options[rival], options[at], size):
+                        keep = False
+                        break
+                    if _dominates(options[at], options[rival], size):
+                        sizes[rival] = 0
+            sizes[at] = size
+            at += keep
+        layer += 1
+    return at
+
+
+@kernel
+def list_options(
+    profiles: Masks, n: int, options: Sets, sizes: Integers, ends: Integers, stop: Integers
+) -> int:
+    """Fill `options[j]` (the cover, then the private parts) and `sizes[j]` (0 if dominated).
+
+    Profile p's options end before row `ends[p]`. Returns how many profiles fitted, or STOPPED.
+    """
+    k, words = profiles.shape[1] - 1, options.shape[2]
+    exactly = np.empty((k, n + 1, words), dtype=np.uint32)
+    at_most = np.empty((k, n + 1, words), dtype=np.uint32)
+    # faces[d, i] is layer i's face, given the first d coordinates of the corner.
+    faces = np.empty((k + 1, k, words), dtype=np.uint32)
+    box = np.empty((k + 1, words), dtype=np.uint32)
+    parts = np.zeros((options.shape[1], options.shape[1], words), dtype=np.uint32)
+    corner, chosen = np.empty(k + 1, dtype=np.int64), np.empty(k + 1, dtype=np.int64)
+    at = 0
+    for p in range(len(profiles)):
+        complement = (1 << n) - 1 if profiles[p, k] else 0
+        layers = 0
+        for i in range(k):
+            if i and profiles[p, i] == profiles[p, i - 1]:
+                continue
+            exactly[layers] = 0
+            for c in range(1 << n):
+                score = popcount((c ^ complement) & profiles[p, i])
+                exactly[layers, score, c >> 5] |= 1 << (c & 31)
+            for w in range(words):
+                box[0, w] = 0
+                for score in range(n + 1):
+                    box[0, w] |= exactly[layers, score, w]
+                    at_most[layers, score, w] = box[0, w]
+            layers += 1
+        depth, corner[0] = 0, -1
+        while depth >= 0:
+            corner[depth] += 1
+            score = corner[depth]
+            if score > n:
+                depth -= 1
+                continue
+            # A corner with an empty face is the bounding box of nothing.
+            tight = _intersect(faces[depth + 1, depth], box[depth], exactly[depth, score])
+            for i in range(depth):
+                if tight:
+                    tight = _intersect(faces[depth + 1, i], faces[depth, i], at_most[depth, score])
+            if tight and depth + 1 < layers:
+                _intersect(box[depth + 1], box[depth], at_most[depth, score])
+                depth += 1
+                corner[depth] = -1
+            elif tight:
+                if stop[0]:
+                    return STOPPED
+                at = _list_corner(faces[layers], layers, parts, chosen, options, sizes, at)
+                if at == OUT_OF_ROOM:
+                    return p
+        ends[p] = at
+    return len(profiles)

@@ -1,0 +1,57 @@
+"""Solves batches of instances exactly, and validates every answer before returning it."""
+
+import json
+
+import numpy as np
+
+from verify.dimension.batch import Batch, Integers, Solved
+from verify.dimension.faces.branching import solve_rows, workspace
+from verify.dimension.faces.brute_capacity import brute_force_capacities
+from verify.dimension.faces.table import OptionTable, Stopped
+from verify.dimension.faces.validation import ALL_VALID, MEMBER_LANES, first_invalid_row
+from verify.errors import EngineFault
+
+MAX_VERTICES = 12
+
+
+def stop_flag() -> Integers:
+    """Another thread sets element 0 to end the running kernel."""
+    return np.zeros(1, dtype=np.int64)
+
+
+class Solver:
+    """Keeps its tables between batches of one n and k. Use one for each thread."""
+
+    def __init__(self, n: int, k: int, *, brute_force: bool = False) -> None:
+        """With `brute_force`, reported capacities owe nothing to the face rule."""
+        self._table = OptionTable(n, k)
+        self._brute_force = brute_force
+        self._capacities = np.zeros(len(self._table.profiles), dtype=np.int64)
+
+    def solve(self, batch: Batch, stop: Integers) -> Solved:
+        """Raises Stopped, with the unfinished row's upper bound if it has one, once `stop` is set."""
+        table, count = self._table, len(batch)
+        width = -(-batch.n * table.largest_size // MEMBER_LANES) * MEMBER_LANES
+        ndim, capacity = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.int64)
+        shares = np.empty((count, batch.n), dtype=np.uint8)
+        members = np.empty((count, width), dtype=np.uint16)
+        done = 0
+        while done < count:
+            numbers, new = table.admit(batch.select(slice(done, None)), stop)
+            fresh, rows = slice(new.start, new.stop), slice(done, done + len(numbers))
+            if self._brute_force:
+                brute_force_capacities(table.profiles[fresh], batch.n, self._capacities[fresh])
+            else:
+                self._capacities[fresh] = table.spans[fresh, 0, 0]
+            capacity[rows] = np.einsum("ij->i", self._capacities.take(numbers))
+            space = workspace(table.pool, table.spans, batch.n, table.words, stop)
+            done += solve_rows(space, numbers, ndim[rows], shares[rows], members[rows], table.words)
+            if done < rows.stop:
+                raise Stopped(int(ndim[done]))
+        scratch = np.empty((2, batch.k), dtype=np.int64)
+        problem = batch.closed, batch.unknown, batch.conjunctive
+        row = first_invalid_row(*problem, ndim, shares, members, scratch)
+        if row != ALL_VALID:
+            instance = json.dumps(batch.network(row).to_json())
+            raise EngineFault(f"the search returned a set that is not shattered on {instance}")
+        return Solved(*problem, batch.weight, ndim, capacity, shares, members)
