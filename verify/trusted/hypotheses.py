@@ -15,6 +15,10 @@ Pattern = tuple[int, Graph]  # a forbidden induced subgraph: its order and its e
 Hypothesis = Formula | frozenset[int]
 Tick = Callable[[], None]  # called during long loops; it raises to stop them
 
+MAX_N = 100_000
+MAX_K = 1_000_000
+MAX_FORBIDDEN_ORDER = 12
+
 FORMULA_PROBLEMS = ("term-dnf", "clause-cnf", "dnf", "cnf")
 _PATH = ((0, 1), (1, 2), (2, 3), (3, 4))
 FAMILIES: dict[str, tuple[Pattern, ...]] = {

@@ -1,0 +1,105 @@
+"""`consistent`: the consistency problems of the parameterized paper."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from verify.cli.common import (
+    CertificateOption,
+    ExitStatus,
+    JsonOption,
+    TimeLimitOption,
+    notice,
+    say,
+    say_json,
+)
+from verify.errors import InputError, Undecided, located
+from verify.files import is_batch, refuse_overwrite
+from verify.solvers.budget import Budget
+
+
+def command(
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A .json instance, a .jsonl batch (or - for standard input), or a CSV table of"
+            " 0/1 columns and a label.",
+        ),
+    ],
+    problem: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="term-dnf, clause-cnf, dnf, cnf, vertex-cover, cluster-deletion, cograph-deletion,"
+            " split-deletion, deletion, fvs, dominating-set or independent-set.",
+        ),
+    ] = None,
+    k: Annotated[
+        int | None, typer.Option("--k", help="The bound on terms, literals or vertices.")
+    ] = None,
+    least: Annotated[bool, typer.Option("--least", help="Find the least k.")] = False,
+    forbidden: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Your own forbidden induced subgraphs: JSON or .g6."),
+    ] = None,
+    label: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="A table's label column.  [default: label, class or target, else the last]",
+        ),
+    ] = None,
+    engine: Annotated[
+        Literal["auto", "search", "sat"],
+        typer.Option(help="The paper's algorithms, an independent SAT encoding, or both in turns."),
+    ] = "auto",
+    time_limit: TimeLimitOption = None,
+    certificate: CertificateOption = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Write DIMACS and DRAT files here.")
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Find a formula or vertex set that fits labelled samples."""
+    from verify.consistency.reading import read_questions
+    from verify.consistency.solve import answer, settings_of
+
+    for source in filter(None, (file, forbidden)):
+        refuse_overwrite(certificate, source)
+    questions = read_questions(file, settings_of(problem, k, forbidden, least), label)
+    if len(questions) > 1 and (certificate or export):
+        raise InputError(f"{file}: --certificate and --export take one instance, not a batch")
+    undecided = False
+    for place, question in questions:
+        budget = Budget(time_limit)
+        try:
+            with located(place):
+                result = answer(question, engine, least, budget)
+        except Undecided as error:
+            undecided = True
+            if json:
+                say_json({"consistent": None, "hypothesis": None, "undecided": str(error)})
+            elif is_batch(file):
+                say(f"{place}: {error}")
+            else:
+                raise
+            continue
+        if json:
+            say_json(result.to_json())
+        else:
+            say(f"{place}: {result}".replace("\n", ": ") if is_batch(file) else str(result))
+        if certificate or export:
+            from verify.consistency import certify
+            from verify.solvers.export import write_certificate
+
+            try:
+                if certificate:
+                    write_certificate(certificate, certify.certificate(result, budget))
+                    notice(f"wrote {certificate}")
+                for path in certify.export(result, export, budget) if export else ():
+                    notice(f"wrote {path}")
+            except Undecided:
+                raise Undecided("the time limit ran out before the evidence was written") from None
+    if undecided:
+        raise typer.Exit(ExitStatus.UNDECIDED)

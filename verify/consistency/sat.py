@@ -1,0 +1,125 @@
+"""The SAT engine. It uses the trusted encoding and evaluation, and none of the paper's algorithms.
+
+It encodes only the samples that its models get wrong, so formulas and proofs stay small.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count, islice
+from typing import Any, NamedTuple
+
+from verify.consistency.bitsets import minimal_subset
+from verify.consistency.limits import ticker
+from verify.errors import EngineFault
+from verify.solvers.budget import Budget
+from verify.solvers.sat import Solver
+from verify.trusted.consistency_encoding import GraphEncoding, Step, encoding_of
+from verify.trusted.hypotheses import (
+    DELETION_PROBLEMS,
+    GraphInstance,
+    Hypothesis,
+    Instance,
+    Tick,
+    in_class,
+    label_of,
+)
+
+# How long a sample's forbidden subgraphs may take to list, for each time it has been got wrong.
+_LISTING_STEPS = 4000
+
+
+class SatRun(NamedTuple):
+    hypothesis: Hypothesis | None
+    steps: list[Step]  # how the trusted encoding rebuilds the clauses
+    clauses: list[list[int]]  # they have a model exactly when there is a hypothesis
+
+
+class _TooMany(Exception):
+    pass
+
+
+def _can_list(instance: GraphInstance, index: int, allowance: int, tick: Tick) -> bool:
+    steps = count()
+
+    def counted() -> None:
+        tick()
+        if next(steps) > allowance:
+            raise _TooMany
+
+    try:
+        GraphEncoding(instance).demands(instance.samples[index][0], counted)
+    except _TooMany:
+        return False
+    return True
+
+
+def _steps_against(
+    instance: Instance, index: int, hypothesis: Any, failures: int, tick: Tick
+) -> Iterator[Step]:
+    """Steps that rule out a hypothesis which gets this sample wrong."""
+    if not isinstance(instance, GraphInstance) or instance.problem not in DELETION_PROBLEMS:
+        yield {"sample": index}
+        return
+    graph, label = instance.samples[index]
+    if instance.problem == "fvs":
+        whole = not label
+    else:
+        due = failures.bit_count() == 1
+        whole = due and _can_list(instance, index, failures * _LISTING_STEPS, tick)
+    if whole:
+        yield {"sample": index}
+        return
+
+    def outside_class(kept: set[int]) -> bool:
+        tick()
+        return not in_class(instance, graph, kept, tick)
+
+    present = set(range(instance.n) if instance.problem == "deletion" else chain(*graph))
+    if not label:
+        enough = minimal_subset(sorted(hypothesis), lambda gone: not outside_class(present - gone))
+        yield {"sample": index, "vertices": sorted(enough)}
+        return
+    present -= hypothesis
+    for _ in range(instance.k + 1):
+        if not outside_class(present):
+            return
+        obstruction = minimal_subset(sorted(present), outside_class)
+        yield {"sample": index, "vertices": sorted(obstruction)}
+        present -= obstruction
+
+
+def solve_by_sat(instance: Instance, budget: Budget | None = None) -> SatRun:
+    budget = budget or Budget()
+    tick = ticker(budget)
+    encoding = encoding_of(instance)
+    clauses = encoding.formula.clauses
+    steps: list[Step] = []
+    failures: Counter[int] = Counter()
+    encoded: set[int] = set()
+    order = list(range(len(instance.samples)))
+    with Solver(clauses, options={"phase": 0}) as solver:
+        while solver.solve(budget):
+            hypothesis = encoding.decode(solver.model())
+            wrong = (
+                index
+                for index in order
+                if label_of(instance, hypothesis, instance.samples[index][0], tick)
+                != instance.samples[index][1]
+            )
+            batch = list(islice(wrong, 1 + len(failures) // 8))
+            if not batch:
+                return SatRun(hypothesis, steps, clauses)
+            known = len(clauses)
+            for index in batch:
+                if index in encoded:
+                    raise EngineFault("the SAT engine's model breaks a sample that it encodes")
+                failures[index] += 1
+                for step in _steps_against(instance, index, hypothesis, failures[index], tick):
+                    encoding.add(step, tick)
+                    steps.append(step)
+                    if "vertices" not in step:
+                        encoded.add(index)
+            solver.add(clauses[known:])
+            resume = order.index(batch[-1]) + 1
+            order = order[resume:] + order[:resume]
+    return SatRun(None, steps, clauses)
