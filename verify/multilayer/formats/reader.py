@@ -4,12 +4,15 @@ import os
 import re
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from verify.errors import InputError, located
 from verify.files import STANDARD_INPUT, PathLike, read_text
-from verify.multilayer.formats import instances
+from verify.multilayer.formats import folders, instances
+from verify.multilayer.formats.edge_lists import parse_edge_list
 from verify.multilayer.formats.loaded import Loaded
+from verify.multilayer.formats.mpx import parse_mpx
 from verify.multilayer.formats.names import Format
 from verify.multilayer.network import Network, as_network
 
@@ -61,7 +64,12 @@ def load(path: PathLike, format: str | None = None, prefer_batch: bool = False) 
     """
     place, suffix = os.fspath(path), Path(path).suffix.lower()
     chosen = _FORMAT_OF_SUFFIX.get(suffix) if format is None else _named(format)
-    # FOLDER
+    if place != STANDARD_INPUT and os.path.isdir(place):
+        inside = folders.single_edge_list(place)
+        if inside is None:
+            return [folders.read_folder(place, chosen)]
+        loaded = load_one(inside, format)
+        return [replace(loaded, companions=(str(inside), *loaded.companions))]
     if chosen is None and suffix in _ARCHIVE_SUFFIXES:
         raise InputError(f"{place}: unpack the archive first")
     if chosen is None and suffix in _FOREIGN_SUFFIXES:
@@ -88,7 +96,9 @@ def _parse(text: str, place: str, chosen: Format | None) -> list[Loaded]:
             return instances.parse_json_lines(text, place)
         case Format.GRAPH6 | Format.GRAPH6_BATCH:
             return instances.parse_graph6(text, place, chosen == Format.GRAPH6_BATCH)
-    raise InputError(f"{place}: unknown format")
+        case Format.MPX:
+            return [parse_mpx(text, place)]
+    return [parse_edge_list(text, place, chosen)]
 
 
 def _named(format: str) -> Format:

@@ -1,0 +1,156 @@
+"""Turns named vertices, layers and edges into a Network, and counts what the model cannot hold."""
+
+import re
+import reprlib
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+
+from verify.errors import InputError, located
+from verify.multilayer.formats.loaded import Loaded
+from verify.multilayer.network import Edge, Network, check_size
+
+_INTEGER = re.compile(r"-?[0-9]{1,30}")
+_MISSING_VALUES = ("NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", "?")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@dataclass
+class Builder:
+    """Vertices and layers are kept by id, in order of first mention. Labels rename them last."""
+
+    place: str
+    vertices: dict[str, None] = field(default_factory=dict)
+    layers: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    vertex_labels: Mapping[str, str] = field(default_factory=dict)
+    layer_labels: Mapping[str, str] = field(default_factory=dict)
+    thresholds: dict[str, dict[str, int]] = field(default_factory=dict)  # [layer][vertex]
+    vertices_listed: bool = False  # whether something besides the edges lists the vertices
+    weighted: bool = False
+    zero_weights: int = 0
+    couplings: int = 0
+    notes: list[str] = field(default_factory=list)
+    companions: list[str] = field(default_factory=list)
+
+    def declare_vertices(self, ids: Iterable[str]) -> None:
+        self.vertices.update(zip(ids, repeat(None)))
+        self.vertices_listed = True
+
+    def declare_layer(self, layer: str) -> None:
+        self.layers.setdefault(layer, [])
+
+    def add_edge(self, u: str, v: str, layer: str, other_layer: str) -> None:
+        """Add an edge from u on `layer` to v on `other_layer`."""
+        self.vertices[u] = self.vertices[v] = None
+        if layer not in self.layers:
+            self.layers[layer] = []
+        if layer == other_layer:
+            self.layers[layer].append((u, v))
+        elif u == v:
+            self.declare_layer(other_layer)
+            self.couplings += 1
+        else:
+            raise InputError(
+                f"the edge joins {u!r} on layer {layer!r} to {v!r} on layer {other_layer!r}, "
+                "and the model has no edges between different vertices on different layers"
+            )
+
+    def build(self) -> Loaded:
+        if not self.vertices:
+            raise InputError(f"{self.place}: there are no edges or vertices")
+        with located(self.place):
+            check_size(len(self.vertices), len(self.layers))
+        vertices, layers = _ordered(self.vertices), _ordered(self.layers)
+        n, edges = len(vertices), self._edges(vertices, layers)
+        self._note_gaps(vertices)
+        network = Network(
+            n,
+            edges,
+            tuple(range(n)),
+            ("or",) * n,
+            self._names(vertices, self.vertex_labels, "vertex", first_number=0),
+            self._names(layers, self.layer_labels, "layer", first_number=1),
+        )
+        table = None
+        if self.thresholds:
+            table = [[self.thresholds.get(i, {}).get(v) for i in layers] for v in vertices]
+        return Loaded(network, self.place, False, tuple(self.notes), table, tuple(self.companions))
+
+    def _edges(self, vertices: list[str], layers: list[str]) -> tuple[tuple[Edge, ...], ...]:
+        n = len(vertices)
+        number = {vertex: v for v, vertex in enumerate(vertices)}
+        loops = repeats = reversals = 0
+        result = []
+        for layer in layers:
+            # An arc is the integer u·n + v, which hashes and sorts much faster than a pair.
+            arcs = [number[u] * n + number[v] for u, v in self.layers[layer] if u != v]
+            distinct = set(arcs)
+            edges = sorted({a if a < (b := a % n * n + a // n) else b for a in distinct})
+            loops += len(self.layers[layer]) - len(arcs)
+            repeats += len(arcs) - len(distinct)
+            reversals += len(distinct) - len(edges)
+            result.append(tuple(map(divmod, edges, repeat(n))))
+        zeros = f" (kept {counted(self.zero_weights, 'edge')} of weight 0)"
+        remarks = [
+            (reversals, f"merged the two directions of {counted(reversals, 'edge')}"),
+            (repeats, f"merged {counted(repeats, 'repeated edge')}"),
+            (loops, f"dropped {counted(loops, 'loop')}"),
+            (
+                self.couplings,
+                f"dropped {counted(self.couplings, 'link')} between a vertex's copies",
+            ),
+            (self.weighted, f"ignored the weights{zeros if self.zero_weights else ''}"),
+        ]
+        self.notes += [remark for applies, remark in remarks if applies]
+        return tuple(result)
+
+    def _note_gaps(self, vertices: list[str]) -> None:
+        if self.vertices_listed or not all(map(_INTEGER.fullmatch, vertices)):
+            return
+        low, high = int(vertices[0]), int(vertices[-1])
+        absent = high - min(low, 1) + 1 - len(vertices)
+        if low >= 0 and 0 < absent <= len(vertices):
+            self.notes.append(
+                f"left out {counted(absent, 'number')} below {high} that no edge mentions "
+                "(list isolated vertices in NAME_nodes.txt)"
+            )
+
+    def _names(
+        self, ids: list[str], labels: Mapping[str, str], kind: str, first_number: int
+    ) -> tuple[str, ...] | None:
+        """The labels, made distinct; None when they are the numbers that need no names."""
+        names = [labels.get(each) or each for each in ids]
+        uses = Counter(names)
+        if len(uses) < len(names):
+            pairs = zip(ids, names, strict=True)
+            names = [name if uses[name] == 1 else f"{name} ({each})" for each, name in pairs]
+            names = names if len(set(names)) == len(names) else ids
+            self.notes.append(f"told equal {kind} labels apart by their ids")
+        if names == list(map(str, range(first_number, first_number + len(names)))):
+            return None
+        if pair := _lookalikes(names):
+            first, second = map(reprlib.repr, pair)
+            self.notes.append(f"kept the similar {kind} names {first} and {second} apart")
+        if missing := next((name for name in _MISSING_VALUES if name in uses), None):
+            self.notes.append(f"took {missing!r} for a {kind} name, not a missing value")
+        return tuple(names)
+
+
+def _ordered(ids: Collection[str]) -> list[str]:
+    """Ascending if all are integers, else in order of first mention."""
+    return sorted(ids, key=int) if all(map(_INTEGER.fullmatch, ids)) else list(ids)
+
+
+def _lookalikes(names: Sequence[str]) -> tuple[str, str] | None:
+    """Two names that differ only in case, spacing, leading zeros or the coding of accents."""
+    seen: dict[str, str] = {}
+    for name in names:
+        key = "".join(unicodedata.normalize("NFKC", name).casefold().split()).lstrip("0")
+        if seen.setdefault(key, name) != name:
+            return seen[key], name
+    return None

@@ -1,0 +1,115 @@
+"""The .mpx format of the multinet library, as its manual and its writer define it."""
+
+import re
+
+from verify.errors import InputError
+from verify.multilayer.formats.builder import Builder, counted
+from verify.multilayer.formats.columns import LAYOUTS, named_layout
+from verify.multilayer.formats.loaded import Loaded
+from verify.multilayer.formats.names import Format
+from verify.tables import Cells, Table, heading, parse_table
+
+_SYNONYMS = {"nodes": "vertices", "vertexes": "vertices", "nodeattributes": "vertexattributes"}
+_SECTIONS = {"version", "type", "layers", "actors", "vertices", "edges"} | {
+    f"{owner}attributes" for owner in ("actor", "vertex", "edge", "layer")
+}
+_DIRECTIONS = {"DIRECTED", "UNDIRECTED"}
+
+Section = list[tuple[int, Cells]]
+
+
+def parse_mpx(text: str, path: str) -> Loaded:
+    table = parse_table(re.sub(r"(?m)^[ \t]*--.*", "", text), path, separators="\t;,")
+    sections = _sections(table)
+    builder = Builder(path)
+    multilayer = _is_multilayer(table, sections["type"])
+    _declare_layers(builder, table, sections["layers"])
+    builder.declare_vertices(_cells(table, row, 1, "an actor")[0] for row in sections["actors"])
+    for row in sections["vertices"]:
+        actor, layer = _cells(table, row, 2, "actor,layer")
+        builder.declare_vertices([actor])
+        builder.declare_layer(layer)
+    _add_edges(builder, table, sections, multilayer)
+    return builder.build()
+
+
+def _sections(table: Table) -> dict[str, Section]:
+    sections: dict[str, Section] = {name: [] for name in _SECTIONS}
+    # Without any section the rows are edges; above the first section they are a title.
+    untitled: Section = []
+    current = untitled
+    spaced = [(line, (text.strip().rstrip(",;\t"),)) for line, text in table.comments]
+    for line, cells in sorted([*table, *spaced]) if spaced else table:
+        if len(cells) > 1 or not cells[0].startswith(("#", "%")):
+            current.append((line, cells))
+            continue
+        name = _SYNONYMS.get(heading(cells[0]), heading(cells[0]))
+        if name in {"typemultiplex", "typemultilayer"}:
+            sections["type"].append((line, (name.removeprefix("type"),)))
+            current = sections["edges"]
+        elif name in _SECTIONS:
+            current = sections[name]
+        elif re.match(r"[#%]+(\s|$)", cells[0]):
+            continue
+        elif cells[0].isupper() or current is not sections["actors"]:
+            raise table.error(line, f"{cells[0]!r} is not a section of an .mpx file")
+        else:
+            current.append((line, cells))
+    titles = 0
+    while titles < len(untitled) and len(untitled[titles][1]) == 1 and current is not untitled:
+        titles += 1
+    sections["edges"][:0] = untitled[titles:]
+    return sections
+
+
+def _is_multilayer(table: Table, rows: Section) -> bool:
+    for line, cells in rows:
+        if len(cells) > 1 or heading(cells[0]) not in {"multiplex", "multilayer"}:
+            raise table.error(line, "the type must be multiplex or multilayer")
+    return any(heading(cells[0]) == "multilayer" for _, cells in rows)
+
+
+def _declare_layers(builder: Builder, table: Table, rows: Section) -> None:
+    directed = set()
+    for line, cells in rows:
+        at = next((i for i in (1, 2) if "".join(cells[i : i + 1]).upper() in _DIRECTIONS), None)
+        if (at is None and len(cells) > 1) or not all(cells[:at]):
+            raise table.error(line, "expected a layer's name, then DIRECTED or UNDIRECTED")
+        for layer in cells[:at]:
+            builder.declare_layer(layer)
+        if at and cells[at].upper() == "DIRECTED" and cells[0] == cells[at - 1]:
+            directed.add(cells[0])
+    if directed:
+        builder.notes.append(f"made {counted(len(directed), 'directed layer')} undirected")
+
+
+def _add_edges(
+    builder: Builder, table: Table, sections: dict[str, Section], multilayer: bool
+) -> None:
+    rows = sections["edges"]
+    layout = LAYOUTS[Format.MUXVIZ if multilayer else Format.U_V_LAYER]
+    width = max(layout.needed) + 1
+    form = "actor,layer,actor,layer" if multilayer else "actor,actor,layer"
+    if rows and (named := named_layout(rows[0][1])) and named.layer is not None:
+        raise table.error(rows[0][0], "an .mpx file has no header row; give --format csv")
+    for row in rows:
+        cells = _cells(table, row, width, form)
+        if len(row[1]) > width and not sections["edgeattributes"]:
+            raise table.error(
+                row[0],
+                f"expected {form}; further columns need #EDGE ATTRIBUTES"
+                + ("" if multilayer else ", or #TYPE multilayer for actor,layer,actor,layer"),
+            )
+        try:
+            builder.add_edge(*(cells[column] for column in layout.needed))
+        except InputError as error:
+            raise table.error(row[0], str(error)) from None
+    if any(len(cells) > width for _, cells in rows):
+        builder.notes.append("ignored the edge attributes (weights included)")
+
+
+def _cells(table: Table, row: tuple[int, Cells], count: int, form: str) -> Cells:
+    line, cells = row
+    if len(cells) < count or not all(cells[:count]):
+        raise table.error(line, f"expected {form}")
+    return cells[:count]
