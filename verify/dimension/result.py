@@ -14,6 +14,7 @@ class Member(NamedTuple):
 
     vertex: int
     active: tuple[int, ...]  # the vertices in state 1, sorted; sparse, for large networks
+    inverted: bool = False  # `active` lists those in state 0 instead; alike in a whole witness
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
-"""Branch and bound over the vertices' options, sixteen options to an instruction.
+"""Branch and bound over the vertices' options, eight options to an instruction.
 
 The search aims at the capacity sum and steps down. At each node every open vertex has a ceiling,
 the largest size at which it still has an option that fits. It branches on the vertex with the
 fewest such options: first on each of them, and last on lowering that vertex's ceiling.
+
+Each depth has a frame, and a stack of sets: the configurations not yet covered, and then what is
+left of each chosen private part. Raw pointers spare the loops numba's index arithmetic.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -16,246 +19,253 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from verify.dimension.batch import Integers, Masks
-from verify.dimension.faces.options import Sets
-from verify.jit import allocation_free, inlined, lowest_bit, popcount
+from verify.jit import allocation_free, inlined, lowest_bit, popcount, short_loops
 
-LANES = 16
-_FAILED = -1
-_STOPPED = -2
-# Columns of a frame. A frame's ceilings follow these.
-_GOT, _REACH, _OPEN, _VERTEX, _BLOCK, _UNTRIED, _LANE, _CEILINGS = range(8)
+LANES = 8
+Pointer = Any
+
+_GOT, _REACH, _CEILINGS, _VERTEX, _BLOCK, _UNTRIED, _LANE, _SIZE = range(8)
+_FRAME = 8
+_CEILING_BITS = 5  # all twelve vertices' ceilings share a word; 0 marks a closed vertex
+_CEILING = (1 << _CEILING_BITS) - 1
 
 
 @intrinsic
-def _meeting(_context: Any, pool: Any, row: Any, sets: Any, start: Any, words: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        word = ir.IntType(32)
-        vector = ir.VectorType(word, LANES)
+def _pointer_into(_context: Any, base: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        start = arguments[0]
+        if isinstance(base, types.Array):
+            start = context.make_array(base)(context, builder, start).data
+        return builder.gep(start, [arguments[1]])
+
+    return types.CPointer(base.dtype)(base, types.int64), generate
+
+
+@intrinsic
+def _meeting(_context: Any, rows: Any, single: Any, words: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(64), LANES)
         zero = ir.Constant(vector, None)
-        rows, state = (
-            context.make_array(signature.args[i])(context, builder, arguments[i]).data
-            for i in (0, 2)
-        )
-        rows = builder.gep(builder.bitcast(rows, vector.as_pointer()), [arguments[1]])
-        state = builder.gep(state, [arguments[3]])
+        first_lane = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
+        vectors = builder.bitcast(arguments[0], vector.as_pointer())
         common = cgutils.alloca_once_value(builder, zero)
-        with cgutils.for_range(builder, arguments[4]) as loop:
-            mine = builder.load(builder.gep(state, [loop.index]))
-            spread = builder.shuffle_vector(builder.insert_element(zero, mine, word(0)), zero, zero)
-            theirs = builder.load(builder.gep(rows, [loop.index]), align=4)
+        with cgutils.for_range(builder, arguments[2]) as loop:
+            word = builder.load(builder.gep(arguments[1], [loop.index]))
+            spread = builder.insert_element(zero, word, ir.IntType(32)(0))
+            spread = builder.shuffle_vector(spread, zero, first_lane)
+            theirs = builder.load(builder.gep(vectors, [loop.index]), align=8)
             builder.store(builder.or_(builder.load(common), builder.and_(spread, theirs)), common)
         lanes = builder.icmp_unsigned("!=", builder.load(common), zero)
         return builder.zext(builder.bitcast(lanes, ir.IntType(LANES)), ir.IntType(64))
 
-    return types.int64(pool, types.int64, sets, types.int64, types.int64), generate
+    return types.int64(rows, single, types.int64), generate
 
 
-# Bit j says whether lane j of the set at `pool[row]` meets the set at `sets[start]`.
-_meeting_lanes = cast(Callable[[Sets, int, Sets, int, int], int], _meeting)
+_at = cast(Callable[[Any, int], Pointer], _pointer_into)
+# Bit j says whether lane j of the sets at `rows` meets the `single` set.
+_meeting_lanes = cast(Callable[[Pointer, Pointer, int], int], _meeting)
 
 
-class Workspace(NamedTuple):
-    """A frame's sets are the configurations not yet covered, then each chosen private part."""
-
-    pool: Sets
-    spans: NDArray[np.int32]
-    sets: Sets
-    frames: Integers
-    last: Integers  # [v]: the size, block and lane of v's option in the last solution
-    stop: Integers
-
-
-def workspace(
-    pool: Sets, spans: NDArray[np.int32], n: int, words: int, stop: Integers
-) -> Workspace:
-    slots = n * (spans.shape[1] - 1)
-    sets = np.zeros((n + 1, (slots + 1) * words), dtype=np.uint32)
-    frames = np.zeros((n + 1, _CEILINGS + n), dtype=np.int64)
-    return Workspace(pool, spans, sets, frames, np.zeros((n, 3), dtype=np.int64), stop)
+def scratch_space(n: int, largest_size: int, words: int) -> tuple[Integers, Integers, Integers]:
+    """The stacks of sets, the frames, and each vertex's frame in the last solution."""
+    sets = np.zeros((n + 1, (n * largest_size + 1) * words), dtype=np.int64)
+    return sets, np.zeros((n + 1, _FRAME), dtype=np.int64), np.zeros((n, _FRAME), dtype=np.int64)
 
 
 @inlined
-def _fitting(space: Workspace, block: int, size: int, depth: int, got: int, words: int) -> int:
+def _fitting(block: Pointer, size: int, sets: Pointer, got: int, words: int) -> int:
     """The block's options that keep their own private parts and those already chosen."""
-    start = depth * space.sets.shape[1]
-    lanes = _meeting_lanes(space.pool, block + words, space.sets, start, words)
-    for slot in range(2, size + 1):
-        lanes &= _meeting_lanes(space.pool, block + slot * words, space.sets, start, words)
+    short_loops()
+    lanes = -1
+    for slot in range(1, size + 1):
+        lanes &= _meeting_lanes(_at(block, slot * words * LANES), sets, words)
     for slot in range(1, got + 1):
-        lanes &= _meeting_lanes(space.pool, block, space.sets, start + slot * words, words)
+        lanes &= _meeting_lanes(block, _at(sets, slot * words), words)
     return lanes
 
 
 @inlined
-def _descend(space: Workspace, depth: int, words: int) -> None:
-    """Make the next frame by taking this frame's current option."""
-    pool, sets, frames = space.pool, space.sets, space.frames
-    here, below = np.uint64(depth), np.uint64(depth + 1)
-    v, got = frames[here, _VERTEX], frames[here, _GOT]
-    block, lane = frames[here, _BLOCK], np.uint64(frames[here, _LANE])
-    size = frames[here, _CEILINGS + v]
+def _take(pool: Pointer, frame: Pointer, sets: Pointer, stride: int, words: int) -> None:
+    """Make the next depth's frame and sets by taking this frame's option."""
+    short_loops()
+    option = _at(pool, frame[_BLOCK] * LANES + frame[_LANE])
+    got, size, below = frame[_GOT], frame[_SIZE], _at(sets, stride)
     for w in range(words):
-        uncovered = pool[np.uint64(block + w), lane]
+        uncovered, free = option[w * LANES], sets[w]
         for slot in range(got + 1):
-            at = np.uint64(slot * words + w)
-            sets[below, at] = sets[here, at] & uncovered
+            below[slot * words + w] = sets[slot * words + w] & uncovered
         for slot in range(1, size + 1):
-            private = pool[np.uint64(block + slot * words + w), lane]
-            sets[below, np.uint64((got + slot) * words + w)] = private & sets[here, w]
-    for column in range(_CEILINGS, frames.shape[1]):
-        frames[below, column] = frames[here, column]
-    frames[below, _GOT] = got + size
-    frames[below, _REACH] = frames[here, _REACH]
-    frames[below, _OPEN] = frames[here, _OPEN] & ~(1 << v)
+            below[(got + slot) * words + w] = option[(slot * words + w) * LANES] & free
+    frame[_FRAME + _GOT] = got + size
+    frame[_FRAME + _REACH] = frame[_REACH]
+    frame[_FRAME + _CEILINGS] = frame[_CEILINGS] & ~(_CEILING << frame[_VERTEX] * _CEILING_BITS)
 
 
 @inlined
-def _choose_vertex(space: Workspace, profiles: Any, depth: int, goal: int, words: int) -> bool:
+def _choose_vertex(
+    pool: Pointer,
+    spans: Pointer,
+    own: Pointer,
+    frame: Pointer,
+    sets: Pointer,
+    goal: int,
+    words: int,
+) -> bool:
     """Lower the ceilings to what fits and pick a vertex, unless the goal is out of reach."""
-    frame = space.frames[np.uint64(depth)]
-    fewest, waiting = 1 << 60, frame[_OPEN]
-    while waiting and frame[_REACH] >= goal:
-        v = lowest_bit(waiting)
-        size = frame[_CEILINGS + v]
-        if size == 0:
-            frame[_OPEN] &= ~(1 << v)
-            waiting &= waiting - 1
-            continue
-        span = space.spans[np.uint64(profiles[v]), np.uint64(size)]
-        block, count = np.int64(span[0]), 0
-        lanes = first_lanes = _fitting(space, block, size, depth, frame[_GOT], words)
-        while True:
-            count += popcount(lanes)
+    short_loops()
+    got, reach, ceilings = frame[_GOT], frame[_REACH], frame[_CEILINGS]
+    best, waiting = 1 << 62, ceilings
+    while waiting and reach >= goal:
+        v = lowest_bit(waiting) * 13 >> 6  # divides by _CEILING_BITS
+        shift = v * _CEILING_BITS
+        size = waiting >> shift & _CEILING
+        block, end = spans[own[v] + 2 * size], spans[own[v] + 2 * size + 1]
+        lanes = _fitting(_at(pool, block * LANES), size, sets, got, words)
+        count, block = popcount(lanes), block + (size + 1) * words
+        while block < end:
+            count += popcount(_fitting(_at(pool, block * LANES), size, sets, got, words))
             block += (size + 1) * words
-            if block >= span[1]:
-                break
-            lanes = _fitting(space, block, size, depth, frame[_GOT], words)
-        if count == 0:
-            frame[_CEILINGS + v] -= 1
-            frame[_REACH] -= 1
-            continue
-        if count < fewest:
-            fewest, frame[_VERTEX], frame[_BLOCK], frame[_UNTRIED] = count, v, span[0], first_lanes
-        waiting &= waiting - 1
-    return frame[_REACH] >= goal
-
-
-@inlined
-def _reach_goal(space: Workspace, profiles: Any, base: int, goal: int, words: int) -> int:
-    """Extend frame `base` to `goal` faces. Returns the solution's depth, _FAILED or _STOPPED."""
-    depth, fresh = base, True
-    while depth >= base:
-        frame = space.frames[np.uint64(depth)]
-        if fresh:
-            if frame[_GOT] >= goal:
-                return depth
-            if space.stop[0]:
-                return _STOPPED
-            if not _choose_vertex(space, profiles, depth, goal, words):
-                depth, fresh = depth - 1, False
-                continue
-        v = frame[_VERTEX]
-        size = frame[_CEILINGS + v]
-        while not frame[_UNTRIED]:
-            frame[_BLOCK] += (size + 1) * words
-            if frame[_BLOCK] >= space.spans[profiles[v], size, 1]:
-                break
-            frame[_UNTRIED] = _fitting(space, frame[_BLOCK], size, depth, frame[_GOT], words)
-        if frame[_UNTRIED]:
-            frame[_LANE] = lowest_bit(frame[_UNTRIED])
-            frame[_UNTRIED] &= frame[_UNTRIED] - 1
-            _descend(space, depth, words)
-            depth += 1
+        if count:
+            best = min(best, count << 16 | v << LANES | lanes)
+            waiting &= ~(_CEILING << shift)
         else:
-            frame[_CEILINGS + v] -= 1
+            waiting, ceilings, reach = waiting - (1 << shift), ceilings - (1 << shift), reach - 1
+    if reach < goal:
+        return False
+    v = best >> LANES & 0xFF
+    size = ceilings >> v * _CEILING_BITS & _CEILING
+    frame[_REACH], frame[_CEILINGS], frame[_VERTEX], frame[_SIZE] = reach, ceilings, v, size
+    frame[_BLOCK], frame[_UNTRIED] = spans[own[v] + 2 * size], best & (1 << LANES) - 1
+    return True
+
+
+@inlined
+def _next_option(
+    pool: Pointer, spans: Pointer, own: Pointer, frame: Pointer, sets: Pointer, words: int
+) -> bool:
+    """Move the frame to its vertex's next fitting option, or else lower that vertex's ceiling."""
+    short_loops()
+    v, size, lanes = frame[_VERTEX], frame[_SIZE], frame[_UNTRIED]
+    while not lanes:
+        frame[_BLOCK] += (size + 1) * words
+        if frame[_BLOCK] >= spans[own[v] + 2 * size + 1]:
+            frame[_CEILINGS] -= 1 << v * _CEILING_BITS
             frame[_REACH] -= 1
-        fresh = True
-    return _FAILED
+            return False
+        lanes = _fitting(_at(pool, frame[_BLOCK] * LANES), size, sets, frame[_GOT], words)
+    frame[_LANE], frame[_UNTRIED] = lowest_bit(lanes), lanes & (lanes - 1)
+    return True
 
 
 @inlined
-def _start(space: Workspace, profiles: Any, kept: int, words: int) -> int:
-    """Set up the root, then retake the last solution's options at the `kept` vertices."""
-    root = space.frames[0]
-    root[_GOT], root[_REACH], root[_OPEN] = 0, 0, (1 << len(profiles)) - 1
-    for v in range(len(profiles)):
-        capacity = space.spans[np.uint64(profiles[v]), 0, 0]
-        root[_CEILINGS + v] = capacity
-        root[_REACH] += capacity
-    for w in range(words):
-        space.sets[0, w] = 0xFFFFFFFF
-    depth = 0
-    while kept:
-        v, frame = lowest_bit(kept), space.frames[np.uint64(depth)]
-        frame[_VERTEX], frame[_BLOCK], frame[_LANE] = v, space.last[v, 1], space.last[v, 2]
-        _descend(space, depth, words)
-        depth, kept = depth + 1, kept & (kept - 1)
-    return depth
-
-
-@inlined
-def _record(space: Workspace, depth: int, shares: Any, members: Any, words: int) -> None:
-    """Take one configuration from each private part, in order of vertex."""
-    frames, last = space.frames, space.last
+def _record(
+    frames: Pointer, depth: int, sets: Pointer, last: Pointer, shares: Any, out: Pointer, words: int
+) -> None:
+    """Output one configuration from each private part, in order of vertex."""
+    short_loops()
     for v in range(len(shares)):
-        last[v, 0] = 0
+        last[v * _FRAME + _SIZE] = 0
     for level in range(depth):
-        v = np.uint64(frames[level, _VERTEX])
-        last[v, 0] = frames[level + 1, _GOT] - frames[level, _GOT]
-        last[v, 1], last[v, 2] = frames[level, _BLOCK], frames[level, _LANE]
-    before = 0
+        frame = _at(frames, level * _FRAME)
+        saved = _at(last, frame[_VERTEX] * _FRAME)
+        saved[_GOT], saved[_SIZE] = frame[_GOT], frame[_SIZE]
+        saved[_BLOCK], saved[_LANE] = frame[_BLOCK], frame[_LANE]
     for v in range(len(shares)):
-        shares[v] = last[v, 0]
-        frames[depth, _CEILINGS + v] = before
-        before += last[v, 0]
-    for level in range(depth):
-        at = frames[depth, _CEILINGS + frames[level, _VERTEX]]
-        for slot in range(frames[level, _GOT] + 1, frames[level + 1, _GOT] + 1):
-            configuration = 0
-            for w in range(words - 1, -1, -1):
-                word = space.sets[np.uint64(depth), np.uint64(slot * words + w)]
-                configuration = w * 32 + lowest_bit(word) if word else configuration
-            members[np.uint64(at)] = configuration
-            at += 1
+        size = shares[v] = last[v * _FRAME + _SIZE]
+        for slot in range(size):
+            private, configuration = _at(sets, (last[v * _FRAME + _GOT] + 1 + slot) * words), 0
+            for w in range(words):
+                configuration = w * 64 + lowest_bit(private[w]) if private[w] else configuration
+            out[slot] = configuration
+        out = _at(out, size)
 
 
 @inlined
 def _solve_rows(
-    space: Workspace, profiles: Any, upper: Integers, shares: Any, members: Masks, words: int
+    pool: Pointer,
+    spans: Pointer,
+    words: int,
+    sets: Integers,
+    frames: Pointer,
+    last: Pointer,
+    places: NDArray[np.int32],
+    stop: Pointer,
+    upper: Integers,
+    shares: NDArray[np.uint8],
+    members: Masks,
 ) -> int:
-    n = profiles.shape[1]
-    for row in range(len(profiles)):
+    short_loops()
+    n, stride = places.shape[1], sets.shape[1]
+    for w in range(words):
+        sets[0, w] = -1
+    for row in range(len(places)):
+        own = _at(places, row * n)
+        previous = _at(own, -n if row else 0)
         # Neighbouring rows of a census differ at few vertices, so most of a solution carries over.
-        kept = capacity = 0
+        kept = capacity = ceilings = np.int64(0)
         for v in range(n):
-            own = space.spans[np.uint64(profiles[row, v]), 0, 0]
-            capacity += own
-            if row:
-                same = (profiles[row, v] == profiles[row - 1, v]) & (space.last[v, 0] == own)
-                kept |= (same & (own > 0)) << v
-        upper[row] = capacity
-        while True:
-            base = _start(space, profiles[row], kept, words)
-            depth = _reach_goal(space, profiles[row], base, upper[row], words)
-            if depth == _STOPPED:
-                return row
-            if depth != _FAILED:
-                break
-            # Only a failure from the root proves anything.
-            upper[row] -= kept == 0
-            kept = 0
-        _record(space, depth, shares[row], members[row], words)
-    return len(profiles)
+            size = np.int64(spans[own[v]])
+            capacity, ceilings = capacity + size, ceilings | size << v * _CEILING_BITS
+            same = (own[v] == previous[v]) & (last[v * _FRAME + _SIZE] == size)
+            kept |= (same & (size > 0) & (row > 0)) << v
+        goal, depth, base = capacity, np.int64(-1), 0
+        while depth < base:
+            frames[_GOT], frames[_REACH], frames[_CEILINGS] = 0, capacity, ceilings
+            depth, base, fresh = np.int64(0), popcount(kept), True
+            while depth >= base or kept:
+                frame, stack = _at(frames, depth * _FRAME), _at(sets, depth * stride)
+                if kept:
+                    v, kept = lowest_bit(kept), kept & (kept - 1)
+                    saved = _at(last, v * _FRAME)
+                    frame[_VERTEX], frame[_SIZE] = v, saved[_SIZE]
+                    frame[_BLOCK], frame[_LANE] = saved[_BLOCK], saved[_LANE]
+                else:
+                    if fresh:
+                        if frame[_GOT] >= goal:
+                            break
+                        if stop[0]:
+                            upper[row] = goal
+                            return row
+                        if not _choose_vertex(pool, spans, own, frame, stack, goal, words):
+                            depth, fresh = depth - 1, False
+                            continue
+                    fresh = True
+                    if not _next_option(pool, spans, own, frame, stack, words):
+                        continue
+                _take(pool, frame, stack, stride, words)
+                depth += 1
+            # Only a failure with nothing kept proves that the goal is too high.
+            goal -= depth < 0
+        upper[row] = goal
+        out = _at(members, row * members.shape[1])
+        _record(frames, depth, _at(sets, depth * stride), last, shares[row], out, words)
+    return len(places)
 
 
 @allocation_free
 def solve_rows(
-    space: Workspace, profiles: Any, upper: Integers, shares: Any, members: Masks, words: int
+    pool: Integers,
+    spans: NDArray[np.int32],
+    words: int,
+    sets: Integers,
+    frames: Integers,
+    last: Integers,
+    places: NDArray[np.int32],
+    stop: Integers,
+    upper: Integers,
+    shares: NDArray[np.uint8],
+    members: Masks,
 ) -> int:
-    """Solve rows until stopped and return how many; the next row's `upper` is then a bound."""
-    # A constant width lets LLVM unroll the loops over words, for n = 6 and n = 7.
+    """Solve rows until stopped and return how many; the next row's `upper` is then a bound.
+
+    `places[row, v]` is where v's profile starts in the flattened `spans`.
+    """
+    short_loops()
+    tables = _at(pool, 0), _at(spans, 0)
+    rest = sets, _at(frames, 0), _at(last, 0), places, _at(stop, 0), upper, shares, members
+    # A constant width lets LLVM drop the loops over words for n ≤ 7.
+    if words == 1:
+        return _solve_rows(*tables, np.int64(1), *rest)
     if words == 2:
-        return _solve_rows(space, profiles, upper, shares, members, 2)
-    if words == 4:
-        return _solve_rows(space, profiles, upper, shares, members, 4)
-    return _solve_rows(space, profiles, upper, shares, members, words)
+        return _solve_rows(*tables, np.int64(2), *rest)
+    return _solve_rows(*tables, words, *rest)

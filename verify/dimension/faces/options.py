@@ -1,4 +1,4 @@
-"""Lists the options of a vertex. A set of configurations is a row of 32-bit words."""
+"""Lists the options of a vertex. A set of configurations is a row of 64-bit words."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from verify.dimension.batch import Integers, Masks
 from verify.jit import inlined, kernel, popcount
 
-Sets = NDArray[np.uint32]
+Sets = NDArray[np.int64]
 
 OUT_OF_ROOM = -1
 STOPPED = -2
@@ -106,7 +106,7 @@ def _list_corner(
     faces: Sets, layers: int, parts: Sets, chosen: Integers, options: Sets, sizes: Integers, at: int
 ) -> int:
     """Append the options of one corner from row `at` on; return the next free row."""
-    first, size, layer = at, 0, 0
+    first, size, layer = at, np.int64(0), 0
     while size or layer < layers:
         if layer == layers or size + 1 == len(parts):
             size -= 1
@@ -142,24 +142,24 @@ def list_options(
     Profile p's options end before row `ends[p]`. Returns how many profiles fitted, or STOPPED.
     """
     k, words = profiles.shape[1] - 1, options.shape[2]
-    exactly = np.empty((k, n + 1, words), dtype=np.uint32)
-    at_most = np.empty((k, n + 1, words), dtype=np.uint32)
+    exactly = np.empty((k, n + 1, words), dtype=np.int64)
+    at_most = np.empty((k, n + 1, words), dtype=np.int64)
     # faces[d, i] is layer i's face, given the first d coordinates of the corner.
-    faces = np.empty((k + 1, k, words), dtype=np.uint32)
-    box = np.empty((k + 1, words), dtype=np.uint32)
-    parts = np.zeros((options.shape[1], options.shape[1], words), dtype=np.uint32)
+    faces = np.empty((k + 1, k, words), dtype=np.int64)
+    box = np.empty((k + 1, words), dtype=np.int64)
+    parts = np.zeros((options.shape[1], options.shape[1], words), dtype=np.int64)
     corner, chosen = np.empty(k + 1, dtype=np.int64), np.empty(k + 1, dtype=np.int64)
-    at = 0
+    at = np.int64(0)
     for p in range(len(profiles)):
         complement = (1 << n) - 1 if profiles[p, k] else 0
-        layers = 0
+        layers = np.int64(0)
         for i in range(k):
             if i and profiles[p, i] == profiles[p, i - 1]:
                 continue
             exactly[layers] = 0
             for c in range(1 << n):
                 score = popcount((c ^ complement) & profiles[p, i])
-                exactly[layers, score, c >> 5] |= 1 << (c & 31)
+                exactly[layers, score, c >> 6] |= 1 << (c & 63)
             for w in range(words):
                 box[0, w] = 0
                 for score in range(n + 1):

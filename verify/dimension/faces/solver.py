@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from verify.dimension.batch import Batch, Integers, Solved
-from verify.dimension.faces.branching import solve_rows, workspace
+from verify.dimension.faces.branching import scratch_space, solve_rows
 from verify.dimension.faces.brute_capacity import brute_force_capacities
 from verify.dimension.faces.table import OptionTable, Stopped
 from verify.dimension.faces.validation import ALL_VALID, MEMBER_LANES, first_invalid_row
@@ -25,6 +25,7 @@ class Solver:
     def __init__(self, n: int, k: int, *, brute_force: bool = False) -> None:
         """With `brute_force`, reported capacities owe nothing to the face rule."""
         self._table = OptionTable(n, k)
+        self._scratch = scratch_space(n, self._table.largest_size, self._table.words)
         self._brute_force = brute_force
         self._capacities = np.zeros(len(self._table.profiles), dtype=np.int64)
 
@@ -44,8 +45,9 @@ class Solver:
             else:
                 self._capacities[fresh] = table.spans[fresh, 0, 0]
             capacity[rows] = np.einsum("ij->i", self._capacities.take(numbers))
-            space = workspace(table.pool, table.spans, batch.n, table.words, stop)
-            done += solve_rows(space, numbers, ndim[rows], shares[rows], members[rows], table.words)
+            tables = table.pool, table.spans, table.words, *self._scratch
+            places = numbers * table.spans[0].size
+            done += solve_rows(*tables, places, stop, ndim[rows], shares[rows], members[rows])
             if done < rows.stop:
                 raise Stopped(int(ndim[done]))
         scratch = np.empty((2, batch.k), dtype=np.int64)

@@ -17,6 +17,8 @@ _MAX_PROFILES = 1 << 16
 _RESTART_ROWS = 1 << 21  # 128 MB
 _MAX_VERTEX_BYTES = 1 << 26
 _CACHE_LINE = 64
+# An option of size s brings 2ˢ others with it, so the byte limit is met long before this one.
+_LARGEST_SIZE = 24
 
 
 class Stopped(Exception):
@@ -28,17 +30,15 @@ class TooManyOptions(InputError):
 
 
 def _aligned_rows(rows: int) -> Sets:
-    spare = np.zeros((rows + 1) * LANES, dtype=np.uint32)
+    spare = np.zeros((rows + 1) * LANES, dtype=np.int64)
     skip = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
     return spare[skip : skip + rows * LANES].reshape(rows, LANES)
 
 
 class OptionTable:
     def __init__(self, n: int, k: int) -> None:
-        self.n, self.words = n, max(1, (1 << n) // 32)
-        # A size never exceeds k. A vertex has at most 2ⁿ configurations to tell apart, and an
-        # option of size above n would overflow 4 bits only past the search's limit on n.
-        self.largest_size = min(k, 1 << n)
+        self.n, self.words = n, max(1, (1 << n) // 64)
+        self.largest_size = min(k, _LARGEST_SIZE)
         self.profiles = np.zeros((_MAX_PROFILES + n + 1, k + 1), dtype=np.uint16)
         self.pool = _aligned_rows(1 << 12)
         self._room = 1 << 8
@@ -71,7 +71,7 @@ class OptionTable:
 
     def _tabulate(self, first: int, stop: Integers) -> None:
         while first < self.count:
-            options = np.empty((self._room, self.largest_size + 1, self.words), dtype=np.uint32)
+            options = np.empty((self._room, self.largest_size + 1, self.words), dtype=np.int64)
             sizes = np.empty(self._room, dtype=np.int64)
             ends = np.empty(self.count - first, dtype=np.int64)
             profiles = self.profiles[first : self.count]
@@ -84,13 +84,13 @@ class OptionTable:
                 first += done
             elif options.nbytes >= _MAX_VERTEX_BYTES:
                 raise TooManyOptions("a vertex has too many different layers for the exact search")
-            if first < self.count and (not done or options.nbytes < _MAX_VERTEX_BYTES // 32):
+            if first < self.count and (not done or options.nbytes < _MAX_VERTEX_BYTES // 64):
                 self._room *= 4
 
     def _pack(self, options: Sets, sizes: Integers, owners: Integers) -> None:
-        covered = np.bitwise_count(options[:, 0]).sum(axis=1, dtype=np.int64)
+        covered = np.bitwise_count(options[:, 0].view(np.uint64)).sum(axis=1, dtype=np.int64)
         order = np.argsort((owners << self.n + 1) + covered, kind="stable")
-        options[:, 0] ^= np.uint32(0xFFFFFFFF)
+        options[:, 0] ^= -1
         for size in range(1, int(sizes.max()) + 1):
             picked = order[sizes[order] == size]
             profiles, starts, counts = np.unique(
@@ -100,7 +100,7 @@ class OptionTable:
             blocks = -(-counts // LANES)
             first_block = np.cumsum(blocks) - blocks
             places = np.arange(len(picked)) + np.repeat(first_block * LANES - starts, counts)
-            lanes = np.zeros((blocks.sum() * LANES, height), dtype=np.uint32)
+            lanes = np.zeros((blocks.sum() * LANES, height), dtype=np.int64)
             lanes[places] = options[picked, : size + 1].reshape(-1, height)
             self.spans[profiles, size, 0] = self._rows + first_block * height
             self.spans[profiles, size, 1] = self._rows + (first_block + blocks) * height
