@@ -1,0 +1,139 @@
+"""`learn`: thresholds from examples or from a target system."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from verify.cli.common import JsonOption, SeedOption, notice, progress_bar, say, say_json, say_table
+from verify.cli.network_options import FormatOption, MasterOption, UnknownOption, load_network
+from verify.errors import InputError, located
+from verify.files import refuse_overwrite, write_text
+
+if TYPE_CHECKING:
+    from verify.multilayer.learning import Learned
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="NETWORK", help="A network file or folder.")],
+    examples: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[EXAMPLES]",
+            help="A file with a configuration and its successor in each row. "
+            "Without it, the target is sampled.",
+        ),
+    ] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CSV|random",
+            help="The true thresholds, which also fix the vertices that are not unknown.  "
+            "[default: those stored with the network]",
+        ),
+    ] = None,
+    samples: Annotated[
+        int | None,
+        typer.Option(help="Examples to draw.  [default: what Theorem 3.3 asks for]"),
+    ] = None,
+    epsilon: Annotated[str, typer.Option(metavar="ε", help="Theorem 3.3's error.")] = "0.1",
+    delta: Annotated[str, typer.Option(metavar="δ", help="Its chance of failure.")] = "0.1",
+    p_zero: Annotated[
+        float, typer.Option(metavar="P", help="The chance that a sampled vertex is in state 0.")
+    ] = 0.5,
+    tests: Annotated[int, typer.Option(help="Fresh configurations for the loss.")] = 10_000,
+    seed: SeedOption = 0,
+    format: FormatOption = None,
+    unknown: UnknownOption = None,
+    master: MasterOption = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the thresholds as .csv, or the system as .json."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Learn a network's thresholds from examples, or by sampling a target system."""
+    from verify.multilayer.examples import as_thresholds
+    from verify.multilayer.learning import learn
+    from verify.multilayer.sample_size import pac_sample_size
+
+    if out is not None and Path(out).suffix.lower() not in {".csv", ".json"}:
+        raise InputError(f"{out}: the name after --out must end in .csv or .json")
+    loaded = load_network(file, format, unknown, master)
+    network = loaded.network
+    for source in filter(None, (file, examples, target, *loaded.companions)):
+        refuse_overwrite(out, source)
+    stored = None
+    if target is None and loaded.thresholds is not None:
+        with located(file):
+            stored = as_thresholds(loaded.thresholds, network)
+    if examples is None and target is None and stored is None:
+        raise InputError(f"{file} has no thresholds; give a file of examples, or --target random")
+    with progress_bar("Learning") as progress:
+        learned = learn(
+            network,
+            examples,
+            target=stored or target,
+            samples=samples,
+            epsilon=epsilon,
+            delta=delta,
+            p_zero=p_zero,
+            tests=tests,
+            seed=seed,
+            progress=progress,
+        )
+    if learned.loss is None and (stored or target):
+        notice("note: no loss, as the target is incomplete or does not explain the examples")
+    if out is not None:
+        _write(learned, out)
+    if as_json:
+        say_json(learned.to_json())
+        return
+    if out is None:
+        _say_thresholds(learned)
+    _say_summary(learned, p_zero)
+    enough = pac_sample_size(network.sigma, network.k, epsilon, delta)
+    say(f"Theorem 3.3 asks for {enough:,} examples at ε = {epsilon}, δ = {delta}.")
+
+
+def _header(learned: Learned) -> list[str]:
+    return ["vertex", *map(learned.network.layer_name, range(learned.network.k))]
+
+
+def _write(learned: Learned, out: str) -> None:
+    from verify.spreadsheet import write_csv
+
+    if Path(out).suffix.lower() == ".json":
+        write_text(out, json.dumps(learned.to_json()) + "\n")
+    else:
+        rows = ([learned.network.name(v), *own] for v, own in enumerate(learned.thresholds) if own)
+        write_csv(out, _header(learned), rows)
+    notice(f"wrote {out}")
+
+
+def _say_thresholds(learned: Learned) -> None:
+    network, header = learned.network, _header(learned)
+    if not network.layer_names:
+        header[1:] = [f"layer {name}" for name in header[1:]]
+    rows = [
+        [network.name(v), *learned.thresholds[v], network.masters[v].upper()]
+        for v in network.unknown
+    ]
+    say_table([*header, "master"], rows, "<" + ">" * network.k + "<")
+    say()
+
+
+def _say_summary(learned: Learned, p_zero: float) -> None:
+    network = learned.network
+    say(
+        f"Learned the thresholds of {network.sigma:,} of {network.n:,} vertices "
+        f"from {learned.examples:,} example{'' if learned.examples == 1 else 's'}."
+    )
+    if learned.loss is not None:
+        say(
+            f"Loss {learned.loss:.4g}: wrong on {learned.mistakes:,} of {learned.tests:,} fresh "
+            f"configurations, each vertex being 0 with probability {p_zero:g}."
+        )

@@ -1,0 +1,243 @@
+"""`learn`: the paper's learner on users' data, with its result checked against that data."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from random import Random
+from typing import Any, NamedTuple
+
+from verify.errors import InputError
+from verify.multilayer.batches import Batch, Score, at_least, firing, highest, lowest
+from verify.multilayer.examples import (
+    Examples,
+    as_examples,
+    as_thresholds,
+    bit_string,
+    read_examples,
+    read_threshold_table,
+)
+from verify.multilayer.learner import Hypothesis, fit_vertex
+from verify.multilayer.network import Network, as_network
+from verify.multilayer.sample_size import Rate, pac_sample_size
+from verify.multilayer.sampling import count_mistakes, fit_to_target, random_batch, random_target
+
+MAX_SAMPLES = 10**9
+_BATCH_STATES = 1 << 28  # sampling holds this many bits at a time
+_BATCH_SIZE = 1 << 16
+
+
+class Conflict(NamedTuple):
+    """Examples that no thresholds of the vertex explain together."""
+
+    vertex: str
+    row: int
+    state: int  # the vertex's next state in that row
+    against: tuple[int, ...]  # rows with the other next state; none if its thresholds are known
+
+
+class Unexplained(InputError):
+    """No threshold system on the network explains the examples."""
+
+    def __init__(self, message: str, conflicts: Sequence[Conflict] = ()) -> None:
+        super().__init__(message)
+        self.conflicts = tuple(conflicts)  # one for each vertex at fault
+
+
+@dataclass(frozen=True)
+class Learned:
+    network: Network
+    thresholds: Hypothesis  # [v][i]; () outside V′ where no thresholds were given
+    examples: int
+    target: Hypothesis | None = None  # kept only if it is complete and explains the examples
+    mistakes: int | None = None  # among `tests` fresh configurations
+    tests: int = 0
+
+    @property
+    def loss(self) -> float | None:
+        """The share of fresh configurations whose successor differs from the target's."""
+        return None if self.mistakes is None else self.mistakes / self.tests
+
+    def predict(self, configuration: Any) -> str:
+        """The successor as a bit string, with ? for a vertex that has no thresholds."""
+        network = self.network
+        batch = Batch.from_bit_strings([bit_string(configuration, network.n)], network.n)
+        parts = zip(network.neighbourhoods, self.thresholds, network.masters, strict=True)
+        return "".join(
+            str(firing(batch.scores(closed), own, master, 1)) if own else "?"
+            for closed, own, master in parts
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """An instance with "thresholds", which can be read again as a target."""
+        return {
+            **self.network.to_json(),
+            "thresholds": [list(own) or None for own in self.thresholds],
+            "examples": self.examples,
+            "tests": self.tests,
+            "loss": self.loss,
+        }
+
+
+def learn(
+    source: Any,
+    examples: Any = None,
+    *,
+    unknown: Iterable[Hashable] | None = None,
+    master: str | Sequence[str] | None = None,
+    target: Any = None,
+    samples: int | None = None,
+    epsilon: Rate = 0.1,
+    delta: Rate = 0.1,
+    p_zero: float = 0.5,
+    tests: int = 10_000,
+    seed: int = 0,
+    progress: Callable[[float, float], None] | None = None,
+) -> Learned:
+    """Learn the thresholds of V′ from examples, or from samples of a target system.
+
+    `examples` is a file or (configuration, successor) pairs. `target` is "random", a CSV file,
+    a list `[v][i]` or a mapping from names; it also supplies the thresholds outside V′. Without
+    examples, `samples` configurations are drawn (by default as many as Theorem 3.3 asks for ε and
+    δ), with each vertex 0 with probability `p_zero`. Raises Unexplained if no system fits.
+    """
+    network = as_network(source, unknown, master)
+    enough = pac_sample_size(network.sigma, network.k, epsilon, delta)
+    check_count(tests, "tests", 1)
+    if not 0 <= p_zero <= 1:
+        raise InputError(f"the probability of state 0 must be from 0 to 1, not {p_zero}")
+    given = _target(target, network, seed)
+    missing = next((v for v in network.unknown if not given[v]), None)
+    report = progress or (lambda _done, _total: None)
+    if examples is not None:
+        if samples is not None:
+            raise InputError("give either examples or a number of samples, not both")
+        from_file = isinstance(examples, str | os.PathLike)
+        data = (read_examples if from_file else as_examples)(examples, network)
+        thresholds, explained = _fit_examples(network, data, given, examples if from_file else None)
+        count = data.before.size
+        if missing is not None or not explained:
+            return Learned(network, thresholds, count)
+    elif target is None:
+        raise InputError('give examples, or a target to sample: its thresholds, or "random"')
+    elif missing is not None:
+        raise InputError(f"the target has no thresholds for vertex {network.name(missing)!r}")
+    else:
+        count = check_count(enough if samples is None else samples, "samples", 0)
+        thresholds = fit_to_target(network, given, Batch(0, [0] * network.n))
+        for done, batch in _batches(network.n, count, p_zero, Random(f"training {seed}")):
+            thresholds = _merged(network, thresholds, fit_to_target(network, given, batch))
+            report(done, count + tests)
+    mistakes = 0
+    for done, batch in _batches(network.n, tests, p_zero, Random(f"tests {seed}")):
+        mistakes += count_mistakes(network, given, [thresholds], batch)[0]
+        report(count + done, count + tests)
+    return Learned(network, thresholds, count, given, mistakes, tests)
+
+
+def check_count(value: Any, name: str, least: int, most: int = MAX_SAMPLES) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"the number of {name} must be from {least} to {most:,}, not {value}")
+    return int(value)
+
+
+def _target(target: Any, network: Network, seed: int) -> Hypothesis:
+    if target is None:
+        return ((),) * network.n
+    if isinstance(target, str) and target.lower() == "random":
+        return random_target(network, Random(f"target {seed}"))
+    if isinstance(target, str | os.PathLike):
+        return read_threshold_table(target, network)
+    return as_thresholds(target, network)
+
+
+def _batches(n: int, count: int, p_zero: float, random: Random) -> Iterator[tuple[int, Batch]]:
+    """`count` configurations in batches of bounded memory, each with the number drawn so far."""
+    step = min(_BATCH_SIZE, _BATCH_STATES // n)
+    for start in range(0, count, step):
+        size = int(min(step, count - start))
+        yield start + size, random_batch(n, size, p_zero, random)
+
+
+def _merged(network: Network, first: Hypothesis, second: Hypothesis) -> Hypothesis:
+    """The rule takes a maximum or minimum over the examples, so batches combine likewise."""
+    return tuple(
+        tuple(map(max if master == "or" else min, one, other))
+        for master, one, other in zip(network.masters, first, second, strict=True)
+    )
+
+
+def _fit_examples(
+    network: Network, data: Examples, given: Hypothesis, path: object
+) -> tuple[Hypothesis, bool]:
+    """The hypothesis, and whether the given thresholds explain the examples as well."""
+    thresholds, rows, unknown = list(given), data.before.rows, set(network.unknown)
+    conflicts, explained = [], True
+    for v in (v for v in range(network.n) if v in unknown or given[v]):
+        scores, ones = data.before.scores(network.neighbourhoods[v]), data.after.columns[v]
+        master = network.masters[v]
+        if v in unknown:
+            thresholds[v] = fit_vertex(network, v, scores, ones, rows)
+            explained = (
+                explained and bool(given[v]) and firing(scores, given[v], master, rows) == ones
+            )
+        if wrong := firing(scores, thresholds[v], master, rows) ^ ones:
+            row = _first(wrong)
+            against = _opposing_rows(scores, ones, rows, row) if v in unknown else []
+            numbers = tuple(data.numbers[other] for other in against)
+            conflicts.append(Conflict(network.name(v), data.numbers[row], ones >> row & 1, numbers))
+    if conflicts:
+        message = _complaint(conflicts, data.unit)
+        raise Unexplained(f"{path}: {message}" if path else message, conflicts)
+    return tuple(thresholds), explained
+
+
+def _first(rows: int) -> int:
+    return (rows & -rows).bit_length() - 1
+
+
+def _opposing_rows(scores: Sequence[Score], ones: int, rows: int, row: int) -> list[int]:
+    """A few rows with the other next state that rule out every layer as the cause of `row`'s.
+
+    The learner errs only on a 1 under OR or a 0 under AND, so the row's state gives the master.
+    """
+    bit = 1 << row
+    if ones & bit:
+        options = [at_least(score, highest(score, bit), rows ^ ones) for score in scores]
+    else:
+        options = [ones ^ at_least(score, lowest(score, bit) + 1, ones) for score in scores]
+    groups: list[int] = []
+    for option in options:
+        shared = next((i for i, group in enumerate(groups) if group & option), None)
+        if shared is None:
+            groups.append(option)
+        else:
+            groups[shared] &= option
+    chosen = sorted(map(_first, groups))
+    for candidate in list(chosen):
+        rest = sum(1 << other for other in chosen if other != candidate)
+        if all(option & rest for option in options):
+            chosen.remove(candidate)
+    return chosen
+
+
+def _complaint(conflicts: Sequence[Conflict], unit: str) -> str:
+    vertex, row, state, against = conflicts[0]
+    text = "no threshold system explains the examples: "
+    text += f"{unit} {row} sends vertex {vertex!r} to {state}"
+    if against:
+        rows = (
+            f"{unit} {against[0]}"
+            if len(against) == 1
+            else f"one of {unit}s {', '.join(map(str, against))}"
+        )
+        text += (
+            f" under {'OR' if state else 'AND'}, yet on every layer its score is at least as "
+            f"{'high' if state else 'low'} in {rows}, which sends it to {1 - state}"
+        )
+    else:
+        text += ", against its known thresholds"
+    if others := [repr(conflict.vertex) for conflict in conflicts[1:]]:
+        more = f" and {len(others) - 5:,} more" if len(others) > 5 else ""
+        text += f" (also at fault: {', '.join(others[:5])}{more})"
+    return text

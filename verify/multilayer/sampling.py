@@ -1,0 +1,62 @@
+"""The paper's experimental setting (Section 5): random configurations, targets, and the loss."""
+
+from collections.abc import Sequence
+from random import Random
+
+from verify.multilayer.batches import Batch, firing
+from verify.multilayer.learner import Hypothesis, fit_vertex
+from verify.multilayer.network import Network
+
+
+def random_batch(n: int, size: int, p_zero: float, random: Random) -> Batch:
+    """Configurations in which each vertex is independently 0 with probability `p_zero`."""
+    return Batch(size, [_random_column(size, 1 - p_zero, random) for _ in range(n)])
+
+
+def _random_column(size: int, chance: float, random: Random) -> int:
+    """Compare a uniform number for each row with `chance`, one binary digit at a time."""
+    below, undecided = 0, (1 << size) - 1
+    while undecided and chance:
+        chance *= 2
+        if chance >= 2:
+            return undecided
+        differing = undecided & random.getrandbits(size)
+        if chance >= 1:
+            below |= differing
+            chance -= 1
+        undecided ^= differing
+    return below
+
+
+def random_target(network: Network, random: Random) -> Hypothesis:
+    """Each threshold uniform on 1 … degree + 1, the range in the authors' published systems."""
+    return tuple(
+        tuple(random.randint(1, len(closed)) for closed in row) for row in network.neighbourhoods
+    )
+
+
+def fit_to_target(network: Network, target: Hypothesis, training: Batch) -> Hypothesis:
+    """The learner's hypothesis from the batch and its successors under the target."""
+    thresholds, rows = list(target), training.rows
+    for v in network.unknown:
+        scores = training.scores(network.neighbourhoods[v])
+        ones = firing(scores, target[v], network.masters[v], rows)
+        thresholds[v] = fit_vertex(network, v, scores, ones, rows)
+    return tuple(thresholds)
+
+
+def count_mistakes(
+    network: Network, target: Hypothesis, hypotheses: Sequence[Hypothesis], tests: Batch
+) -> list[int]:
+    """For each hypothesis, on how many test configurations its successor is not the target's."""
+    wrong, rows = [0] * len(hypotheses), tests.rows
+    for v in network.unknown:
+        rivals = {hypothesis[v] for hypothesis in hypotheses} - {target[v]}
+        if not rivals:
+            continue
+        scores, master = tests.scores(network.neighbourhoods[v]), network.masters[v]
+        truth = firing(scores, target[v], master, rows)
+        errors = {own: firing(scores, own, master, rows) ^ truth for own in rivals}
+        for index, hypothesis in enumerate(hypotheses):
+            wrong[index] |= errors.get(hypothesis[v], 0)
+    return [mistakes.bit_count() for mistakes in wrong]
