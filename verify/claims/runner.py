@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from verify.claims.catalogue import list_claims
 from verify.claims.framework import Claim, Json, blocks_to_json
-from verify.claims.pool import Failure, Pool, available_cores
 from verify.claims.proofs import Proof, run_proof
 from verify.claims.records import record_of
 from verify.claims.results import Result, Verdict
 from verify.claims.sweep import Sweep, evidence
 from verify.errors import InputError
+from verify.pool import Failure, Pool, available_cores
 from verify.solvers.budget import Budget
 
 Selection = str | Claim[Any] | Iterable[str | Claim[Any]]
