@@ -1,8 +1,9 @@
 """Z3 under a time limit and Ctrl-C."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import islice
 
 import z3
 
@@ -31,3 +32,13 @@ def check(
     if budget.expired:
         raise Undecided("the time limit ran out before Z3 had an answer")
     raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
+
+
+def loaded(commands: Iterable[str], budget: Budget) -> z3.Solver:
+    """A solver that has read these commands on Booleans and bit-vectors, a few at a time."""
+    solver, pending = z3.SolverFor("QF_FD"), iter(commands)
+    while text := "\n".join(islice(pending, 5000)):
+        if budget.expired:
+            raise Undecided("the time limit ran out while the formula was being built")
+        solver.from_string(text)
+    return solver

@@ -16,6 +16,7 @@ from cdclkit_native import check_proof as check_steps
 from verify.trusted.instance import Invalid, require
 
 MAX_PROOF_BYTES = 1 << 26
+MAX_PROOF_STEPS = 5_000_000
 _ADD, _DELETE = b"ad"
 
 
@@ -30,14 +31,19 @@ def unpack_proof(text: str) -> bytes:
         proof = inflater.decompress(base64.b64decode(text, validate=True), MAX_PROOF_BYTES + 1)
     except (ValueError, zlib.error):
         raise Invalid("the proof is damaged") from None
-    require(len(proof) <= MAX_PROOF_BYTES, f"the proof is over {MAX_PROOF_BYTES >> 20} MiB")
+    require(within_limits(proof), "the proof is longer than the format allows")
     require(inflater.eof, "the proof is cut short")
     return proof
+
+
+def within_limits(proof: bytes) -> bool:
+    return len(proof) <= MAX_PROOF_BYTES and proof.count(0) <= MAX_PROOF_STEPS
 
 
 def proof_steps(proof: bytes, variables: int) -> list[tuple[bool, list[int]]]:
     """Each step as (is it a deletion, its literals), with x as 2x − 2 and −x as 2x − 1."""
     require(proof[-1:] in (b"", b"\0"), "the proof is cut short")
+    shared = np.arange(2 * variables).astype(object)  # one int object a literal saves memory
     steps, start = [], 0
     while start < len(proof):  # in pieces, to bound the arrays and let Ctrl-C through
         stop = proof.index(0, min(start + (1 << 20), len(proof) - 1)) + 1
@@ -55,7 +61,7 @@ def proof_steps(proof: bytes, variables: int) -> list[tuple[bool, list[int]]]:
         numbers[heads] = numbers[ends] = 2
         known = numbers.min() >= 2 and numbers.max() < 2 * variables + 2
         require(known, "the proof names a variable that the formula lacks")
-        codes = (numbers - 2).tolist()
+        codes = shared[numbers - 2].tolist()
         rows = zip((marks == _DELETE).tolist(), heads.tolist(), ends.tolist(), strict=True)
         steps += [(deletion, codes[head + 1 : end]) for deletion, head, end in rows]
         start = stop
