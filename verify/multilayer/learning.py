@@ -1,7 +1,7 @@
 """`learn`: the paper's learner on users' data, with its result checked against that data."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from random import Random
@@ -20,11 +20,9 @@ from verify.multilayer.examples import (
 from verify.multilayer.learner import Hypothesis, fit_vertex
 from verify.multilayer.network import Network, as_network
 from verify.multilayer.sample_size import Rate, pac_sample_size
-from verify.multilayer.sampling import count_mistakes, fit_to_target, random_batch, random_target
+from verify.multilayer.sampling import count_mistakes, fit_to_target, random_batches, random_target
 
 MAX_SAMPLES = 10**9
-_BATCH_STATES = 1 << 28  # sampling holds this many bits at a time
-_BATCH_SIZE = 1 << 16
 
 
 class Conflict(NamedTuple):
@@ -124,12 +122,14 @@ def learn(
         raise InputError(f"the target has no thresholds for vertex {network.name(missing)!r}")
     else:
         count = check_count(enough if samples is None else samples, "samples", 0)
-        thresholds = fit_to_target(network, given, Batch(0, [0] * network.n))
-        for done, batch in _batches(network.n, count, p_zero, Random(f"training {seed}")):
-            thresholds = _merged(network, thresholds, fit_to_target(network, given, batch))
+        thresholds = fit_to_target(network, given, Batch(0, [0] * network.n), network.unknown)
+        for done, batch in random_batches(network.n, count, p_zero, Random(f"training {seed}")):
+            thresholds = _merged(
+                network, thresholds, fit_to_target(network, given, batch, network.unknown)
+            )
             report(done, count + tests)
     mistakes = 0
-    for done, batch in _batches(network.n, tests, p_zero, Random(f"tests {seed}")):
+    for done, batch in random_batches(network.n, tests, p_zero, Random(f"tests {seed}")):
         mistakes += count_mistakes(network, given, [thresholds], batch)[0]
         report(count + done, count + tests)
     return Learned(network, thresholds, count, given, mistakes, tests)
@@ -149,14 +149,6 @@ def _target(target: Any, network: Network, seed: int) -> Hypothesis:
     if isinstance(target, str | os.PathLike):
         return read_threshold_table(target, network)
     return as_thresholds(target, network)
-
-
-def _batches(n: int, count: int, p_zero: float, random: Random) -> Iterator[tuple[int, Batch]]:
-    """`count` configurations in batches of bounded memory, each with the number drawn so far."""
-    step = min(_BATCH_SIZE, _BATCH_STATES // n)
-    for start in range(0, count, step):
-        size = int(min(step, count - start))
-        yield start + size, random_batch(n, size, p_zero, random)
 
 
 def _merged(network: Network, first: Hypothesis, second: Hypothesis) -> Hypothesis:

@@ -1,16 +1,29 @@
 """The paper's experimental setting (Section 5): random configurations, targets, and the loss."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from verify.multilayer.batches import Batch, firing
 from verify.multilayer.learner import Hypothesis, fit_vertex
 from verify.multilayer.network import Network
 
+_BATCH_STATES = 1 << 28  # sampling holds this many bits at a time
+_BATCH_SIZE = 1 << 16
+
 
 def random_batch(n: int, size: int, p_zero: float, random: Random) -> Batch:
     """Configurations in which each vertex is independently 0 with probability `p_zero`."""
     return Batch(size, [_random_column(size, 1 - p_zero, random) for _ in range(n)])
+
+
+def random_batches(
+    n: int, count: int, p_zero: float, random: Random
+) -> Iterator[tuple[int, Batch]]:
+    """`count` configurations in batches of bounded memory, each with the number drawn so far."""
+    step = min(_BATCH_SIZE, _BATCH_STATES // n)
+    for start in range(0, count, step):
+        size = min(step, count - start)
+        yield start + size, random_batch(n, size, p_zero, random)
 
 
 def _random_column(size: int, chance: float, random: Random) -> int:
@@ -35,10 +48,12 @@ def random_target(network: Network, random: Random) -> Hypothesis:
     )
 
 
-def fit_to_target(network: Network, target: Hypothesis, training: Batch) -> Hypothesis:
-    """The learner's hypothesis from the batch and its successors under the target."""
+def fit_to_target(
+    network: Network, target: Hypothesis, training: Batch, unknown: Iterable[int]
+) -> Hypothesis:
+    """Learn the `unknown` vertices from the batch and its successors under the target."""
     thresholds, rows = list(target), training.rows
-    for v in network.unknown:
+    for v in unknown:
         scores = training.scores(network.neighbourhoods[v])
         ones = firing(scores, target[v], network.masters[v], rows)
         thresholds[v] = fit_vertex(network, v, scores, ones, rows)

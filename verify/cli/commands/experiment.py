@@ -1,0 +1,92 @@
+"""`experiment`: the multilayer paper's Figures 2, 3 and 7."""
+
+import shlex
+import textwrap
+from typing import Annotated
+
+import typer
+
+from verify.cli.common import (
+    JsonOption,
+    SeedOption,
+    WorkersOption,
+    notice,
+    progress_bar,
+    say,
+    say_json,
+)
+from verify.cli.network_options import FormatOption, MasterOption, UnknownOption, load_network
+from verify.errors import InputError
+
+
+def command(
+    figures: Annotated[
+        list[int] | None,
+        typer.Argument(metavar="[FIGURE]...", help="2, 3 or 7.  [default: all three]"),
+    ] = None,
+    networks: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--network",
+            metavar="FILE",
+            help="A network to use in place of generated ones; may be repeated. "
+            "Figure 2 takes the first, and Figure 3(a) all.",
+        ),
+    ] = None,
+    format: FormatOption = None,
+    unknown: UnknownOption = None,
+    master: MasterOption = None,
+    repeats: Annotated[
+        int | None, typer.Option(help="Repeats for each point.  [default: 50; 100 in Figure 7]")
+    ] = None,
+    tests: Annotated[int, typer.Option(help="Fresh configurations for each loss.")] = 10_000,
+    seed: SeedOption = 0,
+    out: Annotated[
+        str, typer.Option(metavar="FOLDER", help="Where figure-N.svg, .csv and .md go.")
+    ] = "experiments",
+    credit: Annotated[
+        str, typer.Option(metavar="TEXT", help="Credit for the data, printed on the pages.")
+    ] = "",
+    workers: WorkersOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Redo the multilayer paper's Figures 2, 3 and 7, and compare the trends with its text."""
+    from verify.report.experiments import experiment
+
+    if not networks and (format or unknown or master):
+        raise InputError("--format, --unknown and --master apply to the files given by --network")
+    loaded = [load_network(path, format, unknown, master) for path in networks or ()]
+    options = [
+        *(("--network", path) for path in networks or ()),
+        *(("--unknown", names) for names in unknown or ()),
+        ("--format", format),
+        ("--master", master),
+        ("--repeats", repeats),
+        ("--tests", tests),
+        ("--seed", seed),
+    ]
+    words = [str(word) for option in options if option[1] is not None for word in option]
+    with progress_bar("Experiments") as progress:
+        results = experiment(
+            figures or (2, 3, 7),
+            loaded,
+            repeats=repeats,
+            tests=tests,
+            seed=seed,
+            out=out,
+            credit=credit,
+            command=shlex.join(
+                ["python", "-m", "verify", "experiment", *map(str, figures or ()), *words]
+            ),
+            workers=workers,
+            progress=progress,
+        )
+    notice(f"wrote plots, tables and pages to {out}")
+    if as_json:
+        say_json({"figures": [figure.to_json() for figure in results]})
+        return
+    for figure in results:
+        say(f"Figure {figure.number}: {figure.title}")
+        for finding in figure.findings:
+            say(f"  {finding.verdict:<15} {finding.statement}")
+            say(textwrap.indent(textwrap.fill(finding.evidence, 80), " " * 18))
