@@ -13,9 +13,16 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from consistency_generators import cluster_deletion, spoiled, term_dnf, vertex_cover
+from consistency_generators import (
+    cluster_deletion,
+    many_minimal_sets,
+    spoiled,
+    term_dnf,
+    vertex_cover,
+)
 
 from verify.consistency.engines import decide
+from verify.consistency.instances import from_json, to_json
 from verify.consistency.limits import ticker
 from verify.errors import InputError, Undecided
 from verify.solvers.budget import Budget
@@ -52,6 +59,7 @@ CASES: list[tuple[str, float, Generator, dict[str, Generator]]] = [
         },
     ),
 ]
+ALTERED = {"no, by a negative": spoiled, "no, many minimal sets": many_minimal_sets}
 
 
 def timed(job: Callable[[], bool], expected: bool) -> float:
@@ -66,7 +74,7 @@ def timed(job: Callable[[], bool], expected: bool) -> float:
 
 def ours(instance: Instance, expected: bool) -> float:
     return min(
-        timed(lambda: decide(instance, "auto", Budget()) is not None, expected) for _ in range(3)
+        timed(lambda: decide(instance, "auto", Budget()) is not None, expected) for _ in range(5)
     )
 
 
@@ -85,14 +93,15 @@ def direct_sat(instance: Instance, expected: bool, seconds: float) -> float:
 
 
 def build(generator: Generator, kind: str) -> Instance:
-    return spoiled(generator(True)) if kind == "no, by a negative" else generator(kind == "yes")
+    instance = ALTERED[kind](generator(True)) if kind in ALTERED else generator(kind == "yes")
+    return from_json(to_json(instance))  # as it would be after reading a file
 
 
 def main(sat_seconds: float = 10) -> None:
     print("| Instance | Answer | Target | Ours | Direct SAT | Speed-up | Time at 10× the input |")
     print("|---|---|---|---|---|---|---|")
     for name, target, generator, larger in CASES:
-        for kind in ("yes", "no") if "DNF" in name else ("yes", "no", "no, by a negative"):
+        for kind in ("yes", "no") if "DNF" in name else ("yes", "no", *ALTERED):
             instance, expected = build(generator, kind), kind == "yes"
             base, sat = ours(instance, expected), direct_sat(instance, expected, sat_seconds)
             growth = "; ".join(

@@ -5,7 +5,7 @@ k + 1 and includes samples that no smaller hypothesis explains.
 """
 
 import random
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from verify.trusted.hypotheses import FormulaInstance, Graph, GraphInstance, label_of
 
@@ -64,6 +64,26 @@ def cluster_deletion(n: int, t: int, yes: bool, k: int = 8, seed: int = 0) -> Gr
             edges += [(v, end) for end in ends]
         graphs.append(_graph(edges))
     return _labelled(GraphInstance("cluster-deletion", n, k, ()), hidden, graphs)
+
+
+def many_minimal_sets(instance: GraphInstance, seed: int = 0) -> GraphInstance:
+    """A "no" in which q^k minimal sets solve the positive samples and one negative spoils each."""
+    rng = random.Random(seed)
+    order = 2 if instance.problem == "vertex-cover" else 3
+    vertices = rng.sample(range(instance.n), order * instance.k)
+    paths = [list(pairwise(vertices[i : i + order])) for i in range(0, len(vertices), order)]
+    negatives = [sample for sample in instance.samples if not sample[1]]
+    positives = [
+        (
+            _graph(
+                [edge for path in (paths[i % instance.k], *rng.sample(paths, 3)) for edge in path]
+            ),
+            True,
+        )
+        for i in range(len(negatives))
+    ]
+    spoiler = _graph([edge for path in paths for edge in path])
+    return instance._replace(samples=(*positives, *negatives, (spoiler, False)))
 
 
 def spoiled(instance: GraphInstance, seed: int = 0) -> GraphInstance:

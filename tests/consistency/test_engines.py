@@ -10,11 +10,20 @@ from support import reference
 
 from verify.consistency import engines, sat
 from verify.consistency.certify import certificate
+from verify.consistency.covering import guess_few_terms
 from verify.consistency.instances import PROBLEMS, from_json, to_json
+from verify.consistency.limits import ticker
 from verify.consistency.solve import consistent
 from verify.errors import EngineFault, Undecided
+from verify.solvers.budget import Budget
 from verify.trusted.consistency import parse_instance
-from verify.trusted.hypotheses import DELETION_PROBLEMS, FORMULA_PROBLEMS, fits
+from verify.trusted.hypotheses import (
+    DELETION_PROBLEMS,
+    FORMULA_PROBLEMS,
+    FormulaInstance,
+    fits,
+    label_of,
+)
 from verify.trusted.recheck import recheck
 
 
@@ -69,9 +78,32 @@ def test_least_terms_is_the_chromatic_number():
 
 
 def test_auto_turns_to_sat_where_the_tree_is_exponential():
-    matching = [(2 * i, 2 * i + 1) for i in range(40)]
-    samples = [([*matching, (80, 81)], 1), (matching, 0)]
-    assert not consistent(samples, problem="vertex-cover", n=82, k=41, time_limit=60)
+    triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 40)
+    assert not consistent([(triangles, 1)], problem="vertex-cover", k=79, time_limit=60)
+
+
+@pytest.mark.parametrize(("problem", "order"), [("vertex-cover", 2), ("cluster-deletion", 3)])
+def test_a_negative_rules_out_exponentially_many_minimal_sets_at_once(problem, order):
+    fewer, more = (nx.disjoint_union_all([nx.path_graph(order)] * count) for count in (40, 41))
+    assert not consistent(
+        [(more, 1), (fewer, 0)], problem=problem, k=41, engine="search", time_limit=60
+    )
+
+
+@pytest.mark.parametrize("problem", ["term-dnf", "clause-cnf"])
+def test_auto_finds_a_hidden_formula_in_a_table_without_a_backdoor(problem):
+    rng = random.Random(5)
+    shell = FormulaInstance(problem, 80, 6, ())
+    hidden = [(1 << 5 * i | 2 << 5 * i, 28 << 5 * i) for i in range(6)]
+    points = [rng.getrandbits(80) for _ in range(4000)]
+    instance = shell._replace(samples=tuple((x, label_of(shell, hidden, x)) for x in points))
+    assert set(consistent(instance, time_limit=60).solution) == set(hidden)
+
+
+def test_local_search_finds_what_exists():
+    for instance in random_instances("term-dnf", 200, 6):
+        if brute_force(instance) is not None:
+            assert fits(instance, guess_few_terms(instance, ticker(Budget(60))))
 
 
 def test_auto_keeps_searching_when_the_formula_is_too_large(monkeypatch):

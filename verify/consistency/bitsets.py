@@ -21,7 +21,7 @@ def transpose(rows: Sequence[int], width: int) -> list[int]:
     return [int(text[place::width], 2) for place in range(width - 1, -1, -1)]
 
 
-def tally(masks: Iterable[int]) -> list[int]:
+def _tally(masks: Iterable[int]) -> list[int]:
     """How many masks have each bit, in binary: entry i holds digit i of every count."""
     digits: list[int] = []
     for carry in masks:
@@ -37,14 +37,14 @@ def tally(masks: Iterable[int]) -> list[int]:
 
 def commonest(masks: Iterable[int], among: int) -> int:
     """The lowest of the bits of `among` that are in the most masks."""
-    for digit in reversed(tally(masks)):
+    for digit in reversed(_tally(masks)):
         among = among & digit or among
     return among & -among
 
 
 def rarest(masks: Iterable[int], among: int) -> int:
     """The lowest of the bits of `among` that are in the fewest masks."""
-    for digit in reversed(tally(masks)):
+    for digit in reversed(_tally(masks)):
         among = among & ~digit or among
     return among & -among
 

@@ -1,10 +1,12 @@
 """Deciding one instance, by the paper's algorithms, by SAT, or by both in turns."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from verify.consistency.covering import guess_few_terms
 from verify.consistency.duality import negate_labels, swap_signs
 from verify.consistency.formulas import solve_bounded_width, solve_with_backdoor
 from verify.consistency.independent import solve_independent
@@ -14,6 +16,7 @@ from verify.consistency.terms import few_terms, shorten
 from verify.errors import EngineFault, InputError, Undecided
 from verify.solvers.budget import Budget
 from verify.trusted.hypotheses import (
+    Formula,
     FormulaInstance,
     GraphInstance,
     Hypothesis,
@@ -24,7 +27,8 @@ from verify.trusted.hypotheses import (
 )
 
 ENGINES = ("auto", "search", "sat")
-_FIRST_TURN_SECONDS = 0.25
+_FIRST_TURN_SECONDS = 0.1
+_FIRST_ROUND_SECONDS = 1.0
 _SECONDS_PER_EDGE = 2e-6
 
 
@@ -35,19 +39,24 @@ def _by_sat(instance: Instance, budget: Budget) -> Any:
 
 
 def _in_turns(search: Callable[[Any, Tick], Any], instance: Instance, budget: Budget) -> Any:
-    """Each method is exponentially slower than the other somewhere, so both get growing turns."""
+    """Each method is exponentially slower than another somewhere, so all get growing turns."""
     seconds = _FIRST_TURN_SECONDS
     if isinstance(instance, GraphInstance):
         seconds += _SECONDS_PER_EDGE * sum(len(graph) for graph, _ in instance.samples)
+    encodable = True
     while True:
         ticker(budget)()
         with suppress(Undecided):
             return search(instance, ticker(budget.at_most(seconds)))
-        try:
+        if search is few_terms and isinstance(instance, FormulaInstance):
             with suppress(Undecided):
-                return _by_sat(instance, budget.at_most(2 * seconds))
+                return guess_few_terms(instance, ticker(budget.at_most(2 * seconds)))
+        try:
+            if encodable:
+                with suppress(Undecided):
+                    return _by_sat(instance, budget.at_most(seconds))
         except InputError:  # the formula is past its size limit
-            return search(instance, ticker(budget))
+            encodable = False
         seconds *= 4
 
 
@@ -67,6 +76,12 @@ def _find(instance: Instance, engine: str, budget: Budget) -> Any:
     return solve_with_backdoor(instance, None, tick, partial(run, few_terms))
 
 
+def _shortened(instance: FormulaInstance, formula: Formula, tick: Tick) -> Formula:
+    if instance.problem.endswith("dnf"):
+        return shorten(instance, formula, tick)
+    return swap_signs(shorten(negate_labels(instance), swap_signs(formula), tick))
+
+
 def decide(instance: Instance, engine: str, budget: Budget) -> Hypothesis | None:
     """A hypothesis that has been evaluated on every sample, or None if there is none."""
     tick = ticker(budget)
@@ -74,11 +89,8 @@ def decide(instance: Instance, engine: str, budget: Budget) -> Hypothesis | None
     hypothesis = _find(instance, engine, budget)
     if hypothesis is None:
         return None
-    if isinstance(instance, FormulaInstance):
-        if instance.problem.endswith("dnf"):
-            hypothesis = shorten(instance, hypothesis, tick)
-        else:
-            hypothesis = swap_signs(shorten(negate_labels(instance), swap_signs(hypothesis), tick))
+    if isinstance(instance, FormulaInstance) and fits(instance, hypothesis):
+        hypothesis = _shortened(instance, hypothesis, tick)
     if not fits(instance, hypothesis, tick):
         raise EngineFault(f"the {engine} engine's hypothesis does not fit the samples")
     return hypothesis
@@ -95,24 +107,32 @@ def largest_useful_k(instance: Instance) -> int:
 
 
 def decide_least(instance: Instance, engine: str, budget: Budget) -> Hypothesis | None:
-    """A hypothesis for the least k that has one, whatever the instance's own k."""
+    """A hypothesis for the least k that has one, whatever the instance's own k.
+
+    A hard k is put off to a later round, so that a time limit still leaves a useful interval.
+    """
+    exact_size = instance.problem == "independent-set"  # then a no says nothing of smaller k
+    seconds = math.inf if exact_size else _FIRST_ROUND_SECONDS
     most = largest_useful_k(instance)
     best = None
-    lower, upper = 0, most + 1
+    lower, untried, upper = 0, 0, most + 1
     while lower < upper:
-        if instance.problem == "independent-set":  # exactly k, so a no says nothing of smaller k
-            k = lower
-        else:
-            k = min(most, lower + lower // 2) if best is None else (lower + upper) // 2
+        if untried >= upper:
+            untried, seconds = lower, 4 * seconds
+        k = min(most, untried + untried // 2) if best is None else (untried + upper) // 2
+        k = untried if exact_size else k
         try:
-            found = decide(instance._replace(k=k), engine, budget)
+            found = decide(instance._replace(k=k), engine, budget.at_most(seconds))
         except Undecided as error:
-            known = "if there is one" if best is None else f"and at most {upper}"
-            raise Undecided(f"{error}; the least k is at least {lower}, {known}") from None
+            if budget.expired:
+                known = ", if there is one" if best is None else f" and at most {upper}"
+                raise Undecided(f"{error}; the least k is at least {lower}{known}") from None
+            untried = k + 1
+            continue
         if found is None:
-            lower = k + 1
+            lower = untried = k + 1
         else:
             best, upper = found, size_of(instance, found)
-    if best is not None and upper < lower:
+    if upper < lower:
         raise EngineFault(f"the {engine} engine both refuted and solved k = {upper}")
     return best

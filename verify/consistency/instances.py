@@ -11,6 +11,7 @@ from verify.trusted.hypotheses import (
     GRAPH_PROBLEMS,
     MAX_FORBIDDEN_ORDER,
     MAX_K,
+    MAX_MATRIX_N,
     MAX_N,
     FormulaInstance,
     Graph,
@@ -20,8 +21,6 @@ from verify.trusted.hypotheses import (
 )
 
 PROBLEMS = (*FORMULA_PROBLEMS, *GRAPH_PROBLEMS)
-# The search for a user's own patterns keeps an adjacency matrix of each sample.
-MAX_N_WITH_OWN_FAMILY = 5_000
 _DIGITS = {0: "0", 1: "1"}
 
 
@@ -162,7 +161,7 @@ def parse_question(fields: Any, places: Sequence[str] | None = None) -> Question
             raise InputError(f'{problem} takes edge lists and their number of vertices, "n"')
         nodes = dict.fromkeys(node for graph, _ in labelled for node in graph)
         n, index = len(nodes), {node: i for i, node in enumerate(nodes)}
-    n = _whole(n, 0, MAX_N_WITH_OWN_FAMILY if problem == "deletion" else MAX_N, "n")
+    n = _whole(n, 0, MAX_MATRIX_N if problem == "deletion" else MAX_N, "n")
 
     first_place: dict[tuple[Any, bool], str] = {}
     conflict = None

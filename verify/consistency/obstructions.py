@@ -39,6 +39,13 @@ def _induced_p3(near: Adjacency, alive: set[int]) -> Obstruction | None:
     return None
 
 
+def _every_p3(near: Adjacency, tick: Tick) -> Iterator[Obstruction]:
+    for v, around in near.items():
+        tick()
+        for u in around:
+            yield from ((u, v, w) for w in around - near[u] if u < w)
+
+
 def _components(near: Adjacency, vertices: set[int]) -> Iterator[set[int]]:
     unseen = set(vertices)
     while unseen:
@@ -136,9 +143,13 @@ def _embed(
     """Place the pattern's vertices `order`, each on one of its `options`."""
     if not order:
         return []
+    tick()
     adjacent = [b in links[order[0]] for b in order[1:]]
+    last, joined = options[-1], order[-1] in links[order[0]]
     for v in members(options[0]):
-        tick()
+        # Most placements fail, and one test shows it for most of them.
+        if adjacent and not (last & rows[v] if joined else last & ~rows[v] & ~(1 << v)):
+            continue
         sides = ~(rows[v] | 1 << v), rows[v]
         narrowed = [mask & sides[side] for mask, side in zip(options[1:], adjacent, strict=True)]
         if all(narrowed) and (rest := _embed(links, rows, order[1:], narrowed, tick)) is not None:
@@ -161,14 +172,20 @@ class Scanner:
 
     def __init__(self, instance: GraphInstance, graph: Graph, tick: Tick) -> None:
         self._instance, self._graph, self._tick = instance, graph, tick
+        self._scanned = False
+        self._kept: Adjacency | None = None
 
-    @cached_property
-    def _near(self) -> Adjacency:
-        return adjacency(self._graph)
+    def _adjacency(self) -> Adjacency:
+        """Most samples are scanned once, so only those that come back keep their adjacency."""
+        near = self._kept or adjacency(self._graph)
+        self._kept = near if self._scanned else None
+        self._scanned = True
+        return near
 
     @cached_property
     def _rows(self) -> list[int]:
-        return [mask_of(self._near.get(v, ())) for v in range(self._instance.n)]
+        near = adjacency(self._graph)
+        return [mask_of(near.get(v, ())) for v in range(self._instance.n)]
 
     def missed_by(self, chosen: Set[int]) -> Iterator[Obstruction]:
         """Some obstructions that avoid `chosen`; none exactly when it solves this graph."""
@@ -176,27 +193,35 @@ class Scanner:
             case "vertex-cover":
                 return filter(chosen.isdisjoint, self._graph)
             case "dominating-set":
-                closed = ({v, *self._near.get(v, ())} for v in range(self._instance.n))
+                near = self._adjacency()
+                closed = ({v, *near.get(v, ())} for v in range(self._instance.n))
                 return iter(sorted(filter(chosen.isdisjoint, closed), key=len))
             case "deletion":
                 return self._disjoint_copies(~mask_of(chosen) & ((1 << self._instance.n) - 1))
-        return self._disjoint(self._near.keys() - chosen)
+        return self._disjoint(self._adjacency(), chosen)
 
-    def _disjoint(self, alive: set[int]) -> Iterator[Obstruction]:
-        while found := self._find(alive):
+    def every(self) -> Iterator[Obstruction] | None:
+        """All the obstructions, for the problems where they are quick to list."""
+        if self._instance.problem == "cluster-deletion":
+            return _every_p3(self._adjacency(), self._tick)
+        return iter(self._graph) if self._instance.problem == "vertex-cover" else None
+
+    def _disjoint(self, near: Adjacency, chosen: Set[int]) -> Iterator[Obstruction]:
+        alive = near.keys() - chosen
+        while found := self._find(near, alive):
             yield found
             alive.difference_update(found)
 
-    def _find(self, alive: set[int]) -> Obstruction | None:
+    def _find(self, near: Adjacency, alive: set[int]) -> Obstruction | None:
         self._tick()
         match self._instance.problem:
             case "cluster-deletion":
-                return _induced_p3(self._near, alive)
+                return _induced_p3(near, alive)
             case "cograph-deletion":
-                return _induced_p4(self._near, alive, self._tick)
+                return _induced_p4(near, alive, self._tick)
             case "split-deletion":
-                return _non_split(self._near, alive, self._tick)
-        return _short_cycle(self._near, alive)
+                return _non_split(near, alive, self._tick)
+        return _short_cycle(near, alive)
 
     def _disjoint_copies(self, alive: int) -> Iterator[Obstruction]:
         for pattern in self._instance.forbidden:

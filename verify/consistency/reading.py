@@ -1,5 +1,6 @@
 """Files of samples (JSON, JSON lines, CSV) and of forbidden graphs (JSON, graph6)."""
 
+import re
 import reprlib
 from collections import Counter
 from collections.abc import Mapping
@@ -12,19 +13,20 @@ from verify.files import PathLike, is_batch, read_json, read_json_lines, read_te
 from verify.tables import Cells, Table, heading, is_number, read_table
 from verify.trusted.hypotheses import GRAPH_PROBLEMS
 
-_WORDS = {"true": "1", "yes": "1", "+": "1", "false": "0", "no": "0", "-": "0"}
+_WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_DECIMAL_BIT = re.compile(r"([01])([.,]0+([eE][-+]0+)?)?")
 _LABEL_HEADINGS = ("label", "class", "target")
 
 
 def _bit(cell: str) -> str | None:
-    if is_number(cell):
-        return {0.0: "0", 1.0: "1"}.get(float(cell.replace(",", ".")))
+    if decimal := _DECIMAL_BIT.fullmatch(cell):
+        return decimal[1]
     return _WORDS.get(cell.casefold())
 
 
 def _is_text(cells: Cells) -> bool:
     """Whether a row is a title or a header. A data row with a typing error must not pass."""
-    if heading(cells[-1]) in _LABEL_HEADINGS:  # the other columns may just be numbered
+    if any(heading(cell) in _LABEL_HEADINGS for cell in cells):  # others may just be numbered
         return True
     return not any(map(_bit, cells)) and not all(map(is_number, cells))
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from verify.consistency.bitsets import minimal_subset
 from verify.consistency.limits import ticker
-from verify.errors import EngineFault
+from verify.errors import EngineFault, InputError
 from verify.solvers.budget import Budget
 from verify.solvers.sat import Solver
 from verify.trusted.consistency_encoding import GraphEncoding, Step, encoding_of
@@ -48,7 +48,7 @@ def _can_list(instance: GraphInstance, index: int, allowance: int, tick: Tick) -
 
     try:
         GraphEncoding(instance).demands(instance.samples[index][0], counted)
-    except _TooMany:
+    except (_TooMany, InputError):
         return False
     return True
 

@@ -6,14 +6,18 @@ dominating sets the same tree is the XP algorithm of Observation 6.5.
 """
 
 from collections import deque
-from itertools import islice
+from functools import reduce
+from itertools import islice, takewhile
+from operator import or_
 from typing import NamedTuple
 
 from verify.consistency.bitsets import commonest, mask_of
 from verify.consistency.obstructions import Scanner
 from verify.trusted.hypotheses import GraphInstance, Tick, members, no_limit
 
-_MOST_LEARNED_AT_ONCE = 2048
+_MOST_AT_ONCE = 2048
+# Small trees often refute the positive samples alone, without reading a negative one.
+_NODES_BEFORE_NEGATIVES = 100
 
 
 class Tree(NamedTuple):
@@ -43,29 +47,51 @@ def search_tree(instance: GraphInstance, tick: Tick = no_limit) -> Tree:
     return Tree(leaves, len(leaves) + discarded)
 
 
+class _Negative:
+    """A negative sample, one of whose obstructions a solution must leave alone."""
+
+    def __init__(self, graph: Scanner, tick: Tick) -> None:
+        self.witnesses: list[int] = []
+        self._graph, self._tick = graph, tick
+        self._listed = self._has_failed = False
+
+    def is_spoiled(self, chosen: int, doomed: set[int]) -> bool:
+        """Whether each superset of `chosen` that meets all of `doomed` solves this sample."""
+        if self._listed:
+            return all(one & chosen or one in doomed for one in self.witnesses)
+        if not all(map(chosen.__and__, self.witnesses)):
+            return False
+        self._tick()
+        if found := next(self._graph.missed_by(set(members(chosen))), None):
+            self.witnesses.insert(0, mask_of(found))
+            return False
+        # A sample that fails once tends to fail again. A full list makes it fail sooner.
+        if not self._has_failed and (every := self._graph.every()):
+            listing = list(islice(every, _MOST_AT_ONCE))
+            if len(listing) < _MOST_AT_ONCE:
+                self.witnesses, self._listed = list(map(mask_of, listing)), True
+        self._has_failed = True
+        return True
+
+
 class _Obstructions:
     """Remembers obstructions as masks, so that most nodes of the tree never look at a graph."""
 
     def __init__(self, instance: GraphInstance, tick: Tick) -> None:
         self.known: list[int] = []
-        # The vertices that last spoiled a negative sample: branching there fails soonest.
+        # The vertices of the negative sample last spoiled: branching there fails soonest.
         self.contested = 0
+        self._doomed: set[int] = set()
         self._positives = deque(_scanners(instance, True, tick))
-        self._negatives: list[tuple[Scanner, list[int]]] = [
-            (graph, []) for graph in _scanners(instance, False, tick)
-        ]
+        self._negatives = [_Negative(graph, tick) for graph in _scanners(instance, False, tick)]
         self._tick = tick
 
     def spoils_a_negative(self, chosen: int) -> bool:
-        """Whether the set, and so each superset, solves a negative sample."""
-        for graph, witnesses in self._negatives:
-            if all(map(chosen.__and__, witnesses)):
-                self._tick()
-                found = next(graph.missed_by(set(members(chosen))), None)
-                if found is None:
-                    self.contested = mask_of(v for one in witnesses for v in members(one))
-                    return True
-                witnesses.insert(0, mask_of(found))
+        """Whether a negative sample rules out the set and, by heredity, each superset."""
+        for negative in self._negatives:
+            if negative.is_spoiled(chosen, self._doomed):
+                self.contested = reduce(or_, negative.witnesses, 0)
+                return True
         return False
 
     def learn(self, chosen: int, room: int) -> bool:
@@ -75,9 +101,10 @@ class _Obstructions:
             self._tick()
             self._positives.rotate(-1)
             found = self._positives[-1].missed_by(vertices)
-            fresh = list(map(mask_of, islice(found, min(4 * room + 1, _MOST_LEARNED_AT_ONCE))))
+            fresh = list(map(mask_of, islice(found, min(4 * room + 1, _MOST_AT_ONCE))))
             if fresh:
                 self.known += fresh
+                self._doomed.update(fresh)
                 return True
         return False
 
@@ -94,6 +121,11 @@ def _needs_more_than(room: int, pending: list[int]) -> bool:
     return False
 
 
+def _union_of_smallest(pending: list[int]) -> int:
+    size = pending[0].bit_count()
+    return reduce(or_, takewhile(lambda one: one.bit_count() == size, pending))
+
+
 def solve_by_branching(instance: GraphInstance, tick: Tick = no_limit) -> frozenset[int] | None:
     """A consistent set of at most k vertices, or None; for every problem but independent sets.
 
@@ -103,28 +135,31 @@ def solve_by_branching(instance: GraphInstance, tick: Tick = no_limit) -> frozen
     obstructions = _Obstructions(instance, tick)
     known = obstructions.known
     stack: list[tuple[int, int, list[int], int]] = [(0, -1, [], 0)]
+    patience = _NODES_BEFORE_NEGATIVES
     while stack:
         tick()
+        patience -= 1
         chosen, allowed, pending, seen = stack.pop()
         room = instance.k - chosen.bit_count()
         pending = [one & allowed for one in pending + known[seen:] if not one & chosen]
         pending.sort(key=int.bit_count)
         seen = len(known)
-        if _needs_more_than(room, pending) or obstructions.spoils_a_negative(chosen):
+        if _needs_more_than(room, pending):
+            continue
+        if patience < 0 and obstructions.spoils_a_negative(chosen):
             continue
         if not pending:
-            if not obstructions.learn(chosen, room):
+            if obstructions.learn(chosen, room):
+                stack.append((chosen, allowed, pending, seen))
+            elif obstructions.spoils_a_negative(chosen):
+                patience = 0
+            else:
                 return frozenset(members(chosen))
-            stack.append((chosen, allowed, pending, seen))
-        elif pending[0].bit_count() == 1:
-            forced = mask_of(one.bit_length() - 1 for one in pending if one.bit_count() == 1)
-            stack.append((chosen | forced, allowed, pending, seen))
+            continue
+        among = _union_of_smallest(pending)
+        if pending[0].bit_count() == 1:
+            stack.append((chosen | among, allowed, pending, seen))
         else:
-            narrowest = pending[0].bit_count()
-            among = 0
-            for one in pending:
-                if one.bit_count() == narrowest:
-                    among |= one
             vertex = commonest(pending, among & obstructions.contested or among)
             stack.append((chosen, allowed & ~vertex, pending, seen))
             stack.append((chosen | vertex, allowed, pending, seen))

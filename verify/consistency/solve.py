@@ -62,7 +62,7 @@ class Answer:
             return f"no: for no k does a {self.instance.problem} hypothesis fit {samples}"
         allowed = describe_class(self.instance)
         if not self:
-            return f"no: no {allowed} fits {samples}"
+            return f"no: there is no {allowed} that fits {samples}"
         least = ", and no smaller k does" if self.least else ""
         return f"yes: this {allowed} fits {samples}{least}\n{self.text}"
 

@@ -17,7 +17,7 @@ def _literal_sets(instance: FormulaInstance) -> tuple[list[int], list[int]]:
     return positives, negatives
 
 
-def _as_formula(terms: list[int], n: int) -> Formula:
+def as_formula(terms: list[int], n: int) -> Formula:
     return tuple([(term & ((1 << n) - 1), term >> n) for term in terms])
 
 
@@ -43,7 +43,7 @@ def shorten(instance: FormulaInstance, formula: Formula, tick: Tick = no_limit) 
         else:
             for i in cover:
                 times[i] -= 1
-    return _as_formula(needed[::-1], instance.n)
+    return as_formula(needed[::-1], instance.n)
 
 
 def few_terms(instance: FormulaInstance, tick: Tick = no_limit) -> Formula | None:
@@ -82,7 +82,7 @@ def few_terms(instance: FormulaInstance, tick: Tick = no_limit) -> Formula | Non
         for covered, _ in reaches:
             waiting &= ~covered
         if not waiting:
-            return _as_formula(terms, instance.n)
+            return as_formula(terms, instance.n)
         sample = rarest([joinable for _, joinable in reaches], waiting)
         x = positives[sample.bit_length() - 1]
         if len(terms) < instance.k:
@@ -141,4 +141,4 @@ def short_terms(instance: FormulaInstance, tick: Tick = no_limit) -> Formula | N
             return None
         terms.append(term)
         positives = [x for x in positives if x & term != term]
-    return _as_formula(terms, instance.n)
+    return as_formula(terms, instance.n)

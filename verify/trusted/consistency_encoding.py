@@ -7,9 +7,10 @@ step, so a refutation of any list of steps shows that there is none. A step is e
 """
 
 from collections.abc import Iterator, Set
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
+from verify.errors import InputError
 from verify.trusted import cnf
 from verify.trusted.hypotheses import (
     DELETION_PROBLEMS,
@@ -28,6 +29,7 @@ from verify.trusted.hypotheses import (
 from verify.trusted.instance import require, whole
 
 NAME = "consistency-1"
+MAX_EMBEDDINGS = 5_000_000
 Step = dict[str, Any]
 
 
@@ -156,7 +158,10 @@ class GraphEncoding:
         vertices = range(n) if problem == "deletion" else sorted(set(chain.from_iterable(graph)))
         patterns = FAMILIES.get(problem, forbidden)
         copies = (copy for h in patterns for copy in induced_copies(h, vertices, graph, tick))
-        return sorted({tuple(sorted(copy)) for copy in copies})
+        sets = {tuple(sorted(copy)) for copy in islice(copies, MAX_EMBEDDINGS)}
+        if next(copies, None):
+            raise InputError(f"a sample has over {MAX_EMBEDDINGS:,} embeddings of forbidden graphs")
+        return sorted(sets)
 
     def add(self, step: Step, tick: Tick = no_limit) -> None:
         problem, n, _, samples, _ = self._instance

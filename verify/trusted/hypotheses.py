@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import chain
 from typing import Any, NamedTuple
 
+from verify.errors import InputError
+
 Term = tuple[int, int]  # masks of the plain and the negated variables; also used for a clause
 Formula = tuple[Term, ...]
 Graph = tuple[tuple[int, int], ...]  # distinct edges (u, v), u < v
@@ -16,6 +18,7 @@ Hypothesis = Formula | frozenset[int]
 Tick = Callable[[], None]  # called during long loops; it raises to stop them
 
 MAX_N = 100_000
+MAX_MATRIX_N = 5_000  # looking for a given pattern takes an adjacency matrix
 MAX_K = 1_000_000
 MAX_FORBIDDEN_ORDER = 12
 
@@ -64,6 +67,8 @@ def induced_copies(
     pattern: Pattern, vertices: Sequence[int], edges: Graph, tick: Tick = no_limit
 ) -> Iterator[tuple[int, ...]]:
     """The image of every induced embedding of the pattern in a graph on these vertices."""
+    if len(vertices) > MAX_MATRIX_N:
+        raise InputError(f"patterns are sought in graphs of at most {MAX_MATRIX_N:,} vertices")
     order, links = pattern
     place = {v: i for i, v in enumerate(vertices)}
     near = [0] * len(vertices)
@@ -71,19 +76,25 @@ def induced_copies(
         near[place[u]] |= 1 << place[v]
         near[place[v]] |= 1 << place[u]
 
+    far = [~mask ^ 1 << i for i, mask in enumerate(near)]
+    rows = [[far] * order for _ in range(order)]  # [a][b][i]: where b may go once a is at i
+    for a, b in links:
+        rows[a][b] = rows[b][a] = near
+
     def extend(image: tuple[int, ...], options: dict[int, int]) -> Iterator[tuple[int, ...]]:
         if not options:
             yield image
             return
         a = min(options, key=lambda b: options[b].bit_count())
+        others = [(b, mask, rows[a][b]) for b, mask in options.items() if b != a]
         for i in members(options[a]):
             tick()
-            narrowed = {
-                b: mask & (near[i] if (a, b) in links or (b, a) in links else ~near[i] ^ 1 << i)
-                for b, mask in options.items()
-                if b != a
-            }
-            if all(narrowed.values()):
+            narrowed = {}
+            for b, mask, row in others:
+                narrowed[b] = mask & row[i]
+                if not narrowed[b]:
+                    break
+            else:
                 yield from extend((*image, vertices[i]), narrowed)
 
     degree = Counter(chain(*links))
