@@ -1,3 +1,12 @@
-"""The claims of "A Parameterized Theory of PAC Learning"."""
+"""The claims of “A Parameterized Theory of PAC Learning”, in the paper's order."""
 
-CLAIMS = ()
+from verify.claims.parameterized import backdoors, bridges, feedback, formulas, graphs, rules
+
+CLAIMS = (
+    *bridges.CLAIMS,
+    *formulas.CLAIMS,
+    *rules.CLAIMS,
+    *backdoors.CLAIMS,
+    *graphs.CLAIMS,
+    *feedback.CLAIMS,
+)

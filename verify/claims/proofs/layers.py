@@ -85,15 +85,15 @@ def _strict_winner(argument: Argument) -> None:
 def _injection_into_pairs(argument: Argument) -> None:
     any_system(argument, vertices=3)
     assume_owners(argument)
-    argument.assume("C and D are different members", And(in_r(C), in_r(D), C != D))
+    argument.assume("C and D are members", And(in_r(C), in_r(D)))
     for member in (C, D):
         assume_deciding_layer(argument, member, owner(member))
     assume_both_extremes(argument)
     by_layer = not argument.mutated("the owner alone tells members apart")
     argument.conclude("owners are in V′", unknown(owner(C)))
     argument.conclude(
-        "C and D differ in their owner or their deciding layer",
-        Or(owner(C) != owner(D), And(by_layer, deciding_layer(C) != deciding_layer(D))),
+        "different members differ in their owner or their deciding layer",
+        Or(C == D, owner(C) != owner(D), And(by_layer, deciding_layer(C) != deciding_layer(D))),
     )
     with_shared_vertex(argument)
 

@@ -245,7 +245,8 @@ PROOFS = (
     Proof(
         "multilayer/duality",
         "If a set is shattered, its complements are shattered once every master is swapped, "
-        "whatever the known thresholds are. So Ndim is the same under all-OR and all-AND.",
+        "whatever the known thresholds are. Swapping twice gives the converse, so Ndim is the "
+        "same under all-OR and all-AND.",
         (counting.counting, _complements_are_shattered),
         proves=("multilayer/duality",),
         outside=(counting.INDUCTION, "Complementing is one-to-one, so it keeps the size of a set."),
