@@ -1,17 +1,22 @@
-"""Recheck an upper bound that is put together from bounds on single vertices.
+"""Recheck an upper bound that is put together from bounds on small groups of vertices.
 
-By the product rule a shattered set is dealt out to the unknown vertices, and the share of v is at
-most its capacity. The evidence is
+By the product rule a shattered set is dealt out to the unknown vertices, and what any part of them
+holds is shattered by that part alone. So the bounds of a partition add up. The evidence is
 
-    {"argument": "cover", "version": 1, "limits": [[vertex, layers, most], …]}
+    {"argument": "cover", "version": 1,
+     "limits": [[vertex, layers, most], …], "merges": [[vertices, proof number], …], "proofs": […]}
 
-A capacity is at most the number of the vertex's distinct neighbourhoods. Each limit lowers that:
-it says that at most `most` of these layers are independent at the vertex.
+Each unknown vertex starts as a part of its own, bounded by its number of distinct neighbourhoods.
+A limit lowers that: at most `most` of these layers are independent at the vertex. A merge joins
+the parts of the listed vertices. Its proof shows that they cannot all reach their bounds at once,
+so the new part's bound is their sum less one.
 """
 
 from typing import Any
 
 from verify.trusted.capacity import has_independent
+from verify.trusted.drat import check_proof, unpack_proof
+from verify.trusted.group import Shape, overfull, shape_of
 from verify.trusted.instance import Instance, require, whole
 
 RULES = ("product-rule", "face-rule")
@@ -20,7 +25,25 @@ RULES = ("product-rule", "face-rule")
 def check_cover(instance: Instance, evidence: dict[str, Any]) -> tuple[int, tuple[str, ...]]:
     """The upper bound that the evidence proves, and the rules that the proof assumes."""
     whole(evidence["version"], 1, 1, "the version of the cover argument")
-    return sum(_capacities(instance, evidence["limits"]).values()), RULES
+    capacities = _capacities(instance, evidence["limits"])
+    bound_of: dict[tuple[int, ...], int] = {(v,): most for v, most in capacities.items()}
+    part_of = {v: part for part in bound_of for v in part}
+    proofs = evidence.get("proofs", [])
+    refuted: set[tuple[Shape, int]] = set()
+    for vertices, number in evidence.get("merges", []):
+        listed = [whole(v, 0, instance.n - 1, "a vertex") for v in vertices]
+        require(listed and part_of.keys() >= set(listed), "a merge must list unknown vertices")
+        parts = [part_of[v] for v in listed]
+        require(len(set(parts)) == len(parts), "a merge lists one part twice")
+        shares = [bound_of.pop(part) for part in parts]
+        shape = shape_of(instance.closed, instance.masters, parts, shares)
+        if (shape, whole(number, 0, len(proofs) - 1, "a proof number")) not in refuted:
+            check_proof(overfull(shape), unpack_proof(proofs[number]))
+            refuted.add((shape, number))
+        merged = tuple(v for part in parts for v in part)
+        bound_of[merged] = sum(shares) - 1
+        part_of.update(dict.fromkeys(merged, merged))
+    return sum(bound_of.values()), RULES
 
 
 def _capacities(instance: Instance, limits: list[Any]) -> dict[int, int]:

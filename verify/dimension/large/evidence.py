@@ -1,16 +1,78 @@
-"""The evidence for an upper bound, in the form that `trusted.cover` rechecks."""
+"""An upper bound as a partition of V′ with a bound for each part, as `trusted.cover` rechecks it."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from verify.dimension.capacity import capacity
+from verify.dimension.capacity import Regions, independent_layers, venn_regions
+from verify.errors import Undecided
 from verify.multilayer.network import Network
+from verify.solvers.budget import Budget
+
+Part = tuple[int, ...]
+
+
+class Partition:
+    """Starts with each vertex alone, bounded by its number of distinct neighbourhoods."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.capacities = {v: len(set(network.neighbourhoods[v])) for v in network.unknown}
+        self.part_of: dict[int, Part] = {v: (v,) for v in network.unknown}
+        self.upper = sum(self.capacities.values())
+        self._merged_bounds: dict[Part, int] = {}
+        self._limits: list[list[Any]] = []
+        self._merges: list[list[Any]] = []
+        self._proofs: dict[str, int] = {}
+
+    def bound(self, part: Part) -> int:
+        return (
+            self._merged_bounds[part] if part in self._merged_bounds else self.capacities[part[0]]
+        )
+
+    def limit_capacities(self, vertices: Sequence[int], block: int, budget: Budget) -> None:
+        """Bound each vertex `block` layers at a time, which is exact if it has no more than that.
+
+        Small neighbourhoods cause most conflicts, so they share a block.
+        """
+        known: dict[Regions, int] = {}
+        with suppress(Undecided):
+            for v in vertices:
+                layer_of = {closed: i for i, closed in enumerate(self.network.neighbourhoods[v])}
+                ordered = sorted(layer_of, key=len)
+                for start in range(0, len(ordered) - 1, block):
+                    if budget.expired:
+                        return
+                    sets = ordered[start : start + block]
+                    if (regions := venn_regions(sets)) not in known:
+                        known[regions] = len(independent_layers(regions, budget))
+                    if shortfall := len(sets) - known[regions]:
+                        self._limits.append([v, sorted(layer_of[s] for s in sets), known[regions]])
+                        self.capacities[v] -= shortfall
+                        self.upper -= shortfall
+
+    def merge(self, parts: Sequence[Part], proof: str) -> Part:
+        """Join parts that, by the packed proof, cannot all reach their bounds."""
+        number = self._proofs.setdefault(proof, len(self._proofs))
+        merged = tuple(v for part in parts for v in part)
+        self._merged_bounds[merged] = sum(map(self.bound, parts)) - 1
+        self.part_of.update(dict.fromkeys(merged, merged))
+        self._merges.append([[part[0] for part in parts], number])
+        self.upper -= 1
+        return merged
+
+    def evidence(self) -> dict[str, Any]:
+        return {
+            "argument": "cover",
+            "version": 1,
+            "limits": self._limits,
+            "merges": self._merges,
+            "proofs": list(self._proofs),
+        }
 
 
 def capacity_evidence(network: Network) -> dict[str, Any]:
     """The evidence that the dimension is at most the capacity sum."""
-    limits = [
-        [v, list(range(network.k)), most]
-        for v in network.unknown
-        if (most := capacity(network, v)) < len(set(network.neighbourhoods[v]))
-    ]
-    return {"argument": "cover", "version": 1, "limits": limits}
+    partition = Partition(network)
+    partition.limit_capacities(network.unknown, network.k, Budget())
+    return partition.evidence()

@@ -1,0 +1,127 @@
+"""Check a large witness from its scores, fast enough to do so after Ctrl-C.
+
+It shares nothing with the search's running scores. A configuration on a face lists exactly `a` of
+the face's neighbourhood N, and so one of any |N| − a + 1 of them. Each face therefore watches only
+that many vertices, the rarest, and is tested only against the members that list one.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from verify.dimension.large.state import Array
+from verify.dimension.large.witness import Witness, contrary_vertices
+from verify.jit import allocation_free, inlined
+from verify.multilayer.network import Network
+
+_MEMBERS_AT_ONCE = 200
+
+
+def is_shattered(network: Network, witness: Witness) -> bool:
+    """Whether each member lies on its own face and on no other member's.
+
+    A face that holds the empty list fails, since no watch would catch the members on it.
+    """
+    owners, layers = witness.pairs.T
+    count, k, closed = len(owners), network.k, network.incidence
+    if not np.isin(owners, network.unknown).all():
+        return False
+    ones = np.ones(len(witness.vertices), dtype=np.int32)
+    listed = csr_array(
+        (ones, witness.vertices.astype(np.int32), witness.starts), (count, network.n)
+    )
+    listed.sum_duplicates()
+    closed.sort_indices()
+
+    # With a contrary vertex's scores negated, every box is bounded from above.
+    signs = 1 - 2 * contrary_vertices(network)
+    corners = np.full((network.n, k), -network.n, dtype=np.int64)
+    for i in range(k):
+        scores = closed[owners * k + i].multiply(listed).sum(axis=1)
+        np.maximum.at(corners[:, i], owners, signs[owners] * scores)
+    needed = np.abs(corners[owners, layers])
+    if listed.nnz < len(ones) or ((needed == 0) & (corners[owners] >= 0).all(axis=1)).any():
+        return False
+
+    watchers = _watchers(network, owners * k + layers, needed, listed)
+    tables = (*_rows(closed), *_rows(listed), *_rows(watchers))
+    faces = (np.ascontiguousarray(owners), np.ascontiguousarray(layers), signs, corners)
+    on, tested = np.zeros(network.n, dtype=np.bool_), np.full(count, -1)
+    return all(
+        _are_private(first, min(first + _MEMBERS_AT_ONCE, count), tables, faces, on, tested)
+        for first in range(0, count, _MEMBERS_AT_ONCE)
+    )
+
+
+def _rows(matrix: csr_array) -> Iterator[Array]:
+    yield matrix.indptr.astype(np.uint32)
+    yield matrix.indices.astype(np.uint32)
+
+
+def _watchers(network: Network, slots: Array, needed: Array, listed: csr_array) -> csr_array:
+    """Row u holds the members whose faces watch u. With a = 0, any neighbour may bring one in."""
+    closed, k = network.incidence, network.k
+    rarest_first = np.argsort(np.bincount(listed.indices, minlength=network.n), kind="stable")
+    ranked = closed[slots][:, rarest_first].sorted_indices()
+    sizes = np.diff(ranked.indptr)
+    members = np.repeat(np.arange(len(slots)), sizes)
+    watched = np.arange(ranked.nnz) - ranked.indptr[members] <= (sizes - needed)[members]
+    open_ended = np.flatnonzero(needed == 0)
+    around = closed[(slots[open_ended, None] // k * k + np.arange(k)).ravel()].tocoo()
+    rows = np.r_[rarest_first[ranked.indices[watched]], around.col]
+    columns = np.r_[members[watched], open_ended[around.row // k]]
+    return csr_array((np.ones_like(rows), (rows, columns)), shape=(network.n, len(slots)))
+
+
+@inlined
+def _overlap(closed: Array, listed: Array, on: Array, least: int) -> int:
+    """The number of listed vertices in the neighbourhood, or −1 once it cannot reach `least`."""
+    count = 0
+    if 8 * len(listed) < len(closed):
+        for u in listed:
+            low, high = 0, len(closed) - 1
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if closed[middle] < u else (low, middle)
+            count += closed[low] == u
+        return count
+    for place in range(len(closed)):
+        count += on[closed[place]]
+        if count + len(closed) - place <= least:
+            return -1
+    return count
+
+
+@allocation_free
+def _are_private(first: int, end: int, tables: Any, faces: Any, on: Array, tested: Array) -> bool:
+    row_starts, rows, member_starts, vertices, watcher_starts, watchers = tables
+    owners, layers, signs, corners = faces
+    k = corners.shape[1]
+    for member in range(first, end):
+        listed = vertices[member_starts[member] : member_starts[member + 1]]
+        for u in listed:
+            on[u] = True
+        found = False
+        for u in listed:
+            for face in watchers[watcher_starts[u] : watcher_starts[u + 1]]:
+                if tested[face] == member:
+                    continue
+                tested[face], v, lies_on = member, owners[face], True
+                for turn in range(k):
+                    i = (layers[face] + turn) % k if turn else layers[face]
+                    closed = rows[row_starts[v * k + i] : row_starts[v * k + i + 1]]
+                    least = 0 if turn else abs(corners[v, i])
+                    count = _overlap(closed, listed, on, least)
+                    if signs[v] * count > corners[v, i] or (turn == 0 and count != least):
+                        lies_on = False
+                        break
+                if lies_on and face != member:
+                    return False
+                found |= lies_on
+        if not found:
+            return False
+        for u in listed:
+            on[u] = False
+    return True

@@ -1,0 +1,138 @@
+"""A certified interval for the dimension, narrowed from both sides until the time is up.
+
+The lower bound starts from a largest PNN set and grows by local search, on one core. The upper
+bound starts from the capacity sum and falls as groups of vertices are refuted, on the other.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+
+from numba.core import event
+
+from verify.dimension.large.audit import is_shattered
+from verify.dimension.large.evidence import Partition
+from verify.dimension.large.groups import GroupProver
+from verify.dimension.large.lower import LocalSearch
+from verify.dimension.large.state import MAX_ENTRIES
+from verify.dimension.large.witness import Witness, depth_first_witness, pnn_witness
+from verify.dimension.pnn import largest_pnn_set
+from verify.dimension.result import FACE_RULE, PRODUCT_RULE, Dimension
+from verify.errors import EngineFault, InputError
+from verify.multilayer.network import Network
+from verify.solvers.budget import Budget
+
+MAX_PAIRS = 600_000  # n·k
+MAX_EDGES = (MAX_ENTRIES - MAX_PAIRS) // 2
+
+_CAPACITY_BLOCK = 12  # capacities take time exponential in this number of layers
+_DEPTH_FIRST_LIMIT = 2_000  # on σ; that set's size is quadratic in it
+_SECONDS_PER_ENTRY = 5e-7  # to check and hand over a witness, which must fit in the budget too
+
+Progress = Callable[[int, int], None]
+
+
+def interval(
+    network: Network, budget: Budget, progress: Progress | None = None, seed: int = 0
+) -> Dimension:
+    """Bounds on the dimension, with evidence. `progress(lower, upper)` hears of each improvement.
+
+    It returns when the bounds meet, when the budget ends, or on Ctrl-C. Time spent compiling, on
+    a first run, is not charged to the budget.
+    """
+    if network.n * network.k > MAX_PAIRS or network.edge_count > MAX_EDGES:
+        raise InputError(
+            f"bounds on the dimension are limited to n·k ≤ {MAX_PAIRS:,} and {MAX_EDGES:,} edges; "
+            f"this network has n·k = {network.n * network.k:,} and {network.edge_count:,} edges"
+        )
+    run = _Run(network, budget, progress)
+    try:
+        with event.install_listener("numba:compile", run.clock):
+            run.narrow(seed)
+        return run.result(interrupted=False)
+    except KeyboardInterrupt:
+        return run.result(interrupted=True)
+    finally:
+        if run.search:
+            run.search.stop()
+
+
+class _Clock(event.Listener):
+    """A budget that stands still while numba compiles."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._depth, self._frozen = budget, 0, 0.0
+
+    def on_start(self, _event: object) -> None:
+        self._frozen = self.remaining
+        self._depth += 1
+
+    def on_end(self, _event: object) -> None:
+        self._budget = Budget(self._frozen)
+        self._depth -= 1
+
+    @property
+    def remaining(self) -> float:
+        return self._frozen if self._depth else self._budget.remaining
+
+
+class _Run:
+    def __init__(self, network: Network, budget: Budget, progress: Progress | None) -> None:
+        self.clock = _Clock(budget)
+        self.search: LocalSearch | None = None
+        self._network, self._progress = network, progress
+        self._partition: Partition | None = None
+        self._witness = Witness.of([], [])
+        self._reported = (-1, -1)
+
+    def narrow(self, seed: int) -> None:
+        network = self._network
+        self._partition = partition = Partition(network)
+        if not self._is_open(partition):
+            return
+        start = pnn_witness(network, largest_pnn_set(network))
+        self._accept(start)
+        held = Counter(start.pairs[:, 0].tolist())
+        unsettled = [v for v, most in partition.capacities.items() if held[v] < most]
+        partition.limit_capacities(unsettled, _CAPACITY_BLOCK, Budget(self.clock.remaining / 2))
+        if self._is_open(partition) and len(start.pairs) < network.sigma <= _DEPTH_FIRST_LIMIT:
+            self._accept(depth_first_witness(network))
+        if not self._is_open(partition):
+            return
+        self.search = LocalSearch(network, start, partition.capacities)
+        self.search.start(seed)
+        for _ in GroupProver(partition, self.search).steps():
+            if not self._is_open(partition):
+                return
+
+    def _is_open(self, partition: Partition) -> bool:
+        """Report the bounds, and say whether there is reason and time to go on."""
+        lower = max(len(self._witness.pairs), self.search.best if self.search else 0)
+        if self._progress and self._reported != (lower, partition.upper):
+            self._reported = (lower, partition.upper)
+            self._progress(lower, partition.upper)
+        entries = 10 * lower + (self.search.entries if self.search else 0)
+        return lower < partition.upper and self.clock.remaining > entries * _SECONDS_PER_ENTRY
+
+    def _accept(self, witness: Witness) -> None:
+        if len(witness.pairs) > len(self._witness.pairs):
+            if not is_shattered(self._network, witness):
+                raise EngineFault("the set found for the lower bound is not shattered")
+            self._witness = witness
+
+    def result(self, interrupted: bool) -> Dimension:
+        network, partition = self._network, self._partition
+        if self.search:
+            self.search.stop()
+            self._accept(self.search.witness())
+        upper = partition.upper if partition else network.k * network.sigma
+        if len(self._witness.pairs) > upper:
+            raise EngineFault("the lower bound is above the upper bound")
+        return Dimension(
+            network,
+            self._witness.members(network),
+            upper,
+            "bounds",
+            (PRODUCT_RULE, FACE_RULE),
+            partition.evidence() if partition else None,
+            interrupted,
+        )
