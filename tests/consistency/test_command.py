@@ -56,6 +56,7 @@ def test_batch(cli):
     [
         "1,0,1\n0,0,0\n1,1,0\n1,0,1\n",
         "My samples\n\na;b;out\n1;0;1\n;;\n0;0;0\n1;1;0\n",
+        "label,a,b\nflag,kg,m\n1E+00,1,0\n0,0,0\n0,1,1\n",
         "Label\ta\tb\nTRUE\t1\t0\nfalse\t0\t0\nNo\t1.0\t1\n",
         "0,1,label\r\n1,0,yes\r\n0,0,0\r\n0,1,label\r\n1,1,0\r\n",
     ],

@@ -100,6 +100,17 @@ def test_auto_finds_a_hidden_formula_in_a_table_without_a_backdoor(problem):
     assert set(consistent(instance, time_limit=60).solution) == set(hidden)
 
 
+def test_tall_tables_are_solved_on_growing_subsets(monkeypatch):
+    monkeypatch.setattr(engines, "_WORKING_ROWS", 2)
+    for instance in random_instances("term-dnf", 200, 7):
+        assert consistent(instance).consistent == (brute_force(instance) is not None), instance
+
+
+def test_least_k_puts_off_hard_values(monkeypatch):
+    monkeypatch.setattr(engines, "_FIRST_ROUND_SECONDS", 1e-9)
+    assert consistent([(nx.petersen_graph(), 1)], problem="vertex-cover", least=True).k == 6
+
+
 def test_local_search_finds_what_exists():
     for instance in random_instances("term-dnf", 200, 6):
         if brute_force(instance) is not None:

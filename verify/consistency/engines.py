@@ -23,12 +23,14 @@ from verify.trusted.hypotheses import (
     Instance,
     Tick,
     fits,
+    label_of,
     size_of,
 )
 
 ENGINES = ("auto", "search", "sat")
 _FIRST_TURN_SECONDS = 0.1
 _FIRST_ROUND_SECONDS = 1.0
+_WORKING_ROWS = 4000
 _SECONDS_PER_EDGE = 2e-6
 
 
@@ -60,20 +62,38 @@ def _in_turns(search: Callable[[Any, Tick], Any], instance: Instance, budget: Bu
         seconds *= 4
 
 
+def _on_growing_subsets(
+    solve: Callable[[FormulaInstance], Formula | None], instance: FormulaInstance, tick: Tick
+) -> Formula | None:
+    """A few thousand rows of a tall table usually settle it. Add those that the DNF gets wrong."""
+    working = instance.samples[:: 1 + len(instance.samples) // _WORKING_ROWS]
+    while True:
+        part = instance._replace(samples=working)
+        formula = solve(part)
+        if formula is None or len(working) == len(instance.samples):
+            return formula
+        formula = shorten(part, formula, tick)
+        wrong = [one for one in instance.samples if label_of(instance, formula, one[0]) != one[1]]
+        if not wrong:
+            return formula
+        working += tuple(wrong[:: 1 + len(wrong) // len(working)])
+
+
 def _find(instance: Instance, engine: str, budget: Budget) -> Any:
     if engine == "sat":
         return _by_sat(instance, budget)
+    tick = ticker(budget)
 
-    def run(search: Callable[[Any, Tick], Any], part: Instance, tick: Tick) -> Any:
+    def run(search: Callable[[Any, Tick], Any], part: Instance) -> Any:
         return search(part, tick) if engine == "search" else _in_turns(search, part, budget)
 
-    tick = ticker(budget)
     if isinstance(instance, GraphInstance):
         exact_size = instance.problem == "independent-set"
-        return run(solve_independent if exact_size else solve_by_branching, instance, tick)
+        return run(solve_independent if exact_size else solve_by_branching, instance)
     if instance.problem in ("dnf", "cnf"):
-        return run(solve_bounded_width, instance, tick)
-    return solve_with_backdoor(instance, None, tick, partial(run, few_terms))
+        return run(solve_bounded_width, instance)
+    solve_kernel = partial(_on_growing_subsets, partial(run, few_terms))
+    return solve_with_backdoor(instance, None, tick, solve_kernel)
 
 
 def _shortened(instance: FormulaInstance, formula: Formula, tick: Tick) -> Formula:

@@ -18,6 +18,7 @@ def solve_independent(instance: GraphInstance, tick: Tick = no_limit) -> frozens
         if not label
     ]
     negatives.sort(key=len)
+    by_degree = sorted(range(instance.n), key=lambda v: len(near[v]))
 
     def closed(v: int) -> int:
         return mask_of(near[v]) | 1 << v
@@ -36,9 +37,10 @@ def solve_independent(instance: GraphInstance, tick: Tick = no_limit) -> frozens
 
     def children(chosen: int, free: int, needy: list[tuple[int, int]] | None) -> Iterator[State]:
         if needy is None:
-            for v in sorted(members(free), key=lambda v: len(near[v])):
-                yield chosen | 1 << v, free & ~closed(v)
-                free ^= 1 << v
+            for v in by_degree:
+                if free >> v & 1:
+                    yield chosen | 1 << v, free & ~closed(v)
+                    free ^= 1 << v
             return
         for u, v in needy:
             ends = 1 << u | 1 << v

@@ -14,7 +14,7 @@ from verify.tables import Cells, Table, heading, is_number, read_table
 from verify.trusted.hypotheses import GRAPH_PROBLEMS
 
 _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-_DECIMAL_BIT = re.compile(r"([01])([.,]0+([eE][-+]0+)?)?")
+_DECIMAL_BIT = re.compile(r"([01])([.,]0+)?([eE][-+]?0+)?")
 _LABEL_HEADINGS = ("label", "class", "target")
 
 
@@ -24,9 +24,13 @@ def _bit(cell: str) -> str | None:
     return _WORDS.get(cell.casefold())
 
 
+def _names_a_label(cells: Cells) -> bool:
+    return any(heading(cell) in _LABEL_HEADINGS for cell in cells)
+
+
 def _is_text(cells: Cells) -> bool:
     """Whether a row is a title or a header. A data row with a typing error must not pass."""
-    if any(heading(cell) in _LABEL_HEADINGS for cell in cells):  # others may just be numbered
+    if _names_a_label(cells):  # the other columns may just be numbered
         return True
     return not any(map(_bit, cells)) and not all(map(is_number, cells))
 
@@ -36,9 +40,12 @@ def _split_header(table: Table) -> tuple[Cells | None, Table]:
     if start is None:
         raise InputError(f"{table.path}: no row of 0s and 1s")
     body = table.skip(start)
-    if not start or len(table.rows[start - 1]) == 1 < body.width:
+    # Titles come above a header, and units below it.
+    wide = [i for i in range(start) if len(table.rows[i]) > 1 or body.width == 1]
+    if not wide:
         return None, body
-    line, header = table.lines[start - 1], table.rows[start - 1]
+    place = max(wide, key=lambda i: (_names_a_label(table.rows[i]), i))
+    line, header = table.lines[place], table.rows[place]
     for name, times in Counter(header).items():
         if times > 1 or not name:
             raise table.error(line, f"two columns are named {name!r}" if name else "unnamed column")

@@ -65,6 +65,7 @@ def few_terms(instance: FormulaInstance, tick: Tick = no_limit) -> Formula | Non
         for literal in members(term):
             covered &= holders[literal]
         for barrier in set(map(term.__and__, negatives)):
+            tick()
             lost = joinable
             while barrier and lost:
                 literal = barrier.bit_length() - 1
