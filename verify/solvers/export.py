@@ -15,9 +15,17 @@ def _line(literals: Iterable[int]) -> str:
     return " ".join(map(str, [*literals, 0])) + "\n"
 
 
+def _commented(mark: str, comments: Iterable[str]) -> str:
+    return "".join(f"{mark} {line}\n" for comment in comments for line in comment.splitlines())
+
+
+def smtlib_text(logic: str, commands: Iterable[str], comments: Iterable[str] = ()) -> str:
+    script = [f"(set-logic {logic})", *commands, "(check-sat)\n"]
+    return _commented(";", comments) + "\n".join(script)
+
+
 def dimacs_text(clauses: Sequence[Sequence[int]], comments: Iterable[str] = ()) -> str:
-    header = "".join(f"c {line}\n" for comment in comments for line in comment.splitlines())
-    header += f"p cnf {_variable_count(clauses)} {len(clauses)}\n"
+    header = _commented("c", comments) + f"p cnf {_variable_count(clauses)} {len(clauses)}\n"
     return header + "".join(map(_line, clauses))
 
 

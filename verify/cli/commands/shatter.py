@@ -1,0 +1,97 @@
+"""`shatter`: is this set of configurations shattered?"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from verify.cli.common import (
+    CertificateOption,
+    ExitStatus,
+    JsonOption,
+    TimeLimitOption,
+    notice,
+    say,
+    say_json,
+    say_table,
+)
+from verify.cli.network_options import FormatOption, MasterOption, UnknownOption, load_network
+
+if TYPE_CHECKING:
+    from verify.dimension.shattering import Shattering
+
+
+def _as_json(result: Shattering) -> dict[str, Any]:
+    fields = {"shattered": result.shattered, "engine": result.engine, "rules": result.rules}
+    if not result.shattered:
+        return fields | {"core": result.core, "minimal": result.minimal}
+    members = [
+        member._asdict() | {"contested_name": result.network.name(member.contested)}
+        for member in result.associations()
+    ]
+    return fields | {"members": members}
+
+
+def _show(result: Shattering) -> None:
+    network, count = result.network, len(result.configurations)
+    if result.shattered:
+        say(f"Shattered: {count} configuration{'s' * (count != 1)}.")
+        rows = [(c, network.name(v), a, b) for c, v, a, b in result.associations()]
+        say_table(("C", "contested", "Cᴬ", "Cᴮ"), rows, "<<<<")
+        if network.sigma < network.n:
+            say("A * is the state that the vertex's known thresholds give, the same in Cᴬ and Cᴮ.")
+        return
+    extent = "an inclusion-minimal subset" if result.minimal else "a subset"
+    say(f"Not shattered. This is {extent} that already is not ({len(result.core)} of {count}):")
+    say("\n".join(result.core))
+    say(f"Rules relied on: {', '.join(result.rules)}")
+
+
+def command(
+    file: Annotated[str, typer.Argument(help="The network.")],
+    configurations: Annotated[
+        list[str], typer.Argument(metavar="CONFIG...", help="Bit strings, vertex 0 leftmost.")
+    ],
+    engine: Annotated[Literal["sat", "smt"], typer.Option(help="CaDiCaL or Z3.")] = "sat",
+    format: FormatOption = None,
+    unknown: UnknownOption = None,
+    master: MasterOption = None,
+    time_limit: TimeLimitOption = None,
+    certificate: CertificateOption = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Write DIMACS, DRAT and SMT-LIB2 files.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Decide whether a set of configurations is shattered."""
+    from verify.dimension.shattering import shatter
+    from verify.files import refuse_overwrite
+    from verify.solvers.budget import Budget
+
+    loaded = load_network(file, format, unknown, master)
+    for source in (file, *loaded.companions):
+        refuse_overwrite(certificate, source)
+    given = [word for text in configurations for word in text.replace(",", " ").split() or [text]]
+    result = shatter(loaded.network, given, engine=engine, time_limit=time_limit)
+    if len(result.configurations) < len(given):
+        notice("note: a repeated configuration counts once")
+    if as_json:
+        say_json(_as_json(result))
+    else:
+        _show(result)
+    if result.interrupted:
+        raise typer.Exit(ExitStatus.INTERRUPTED)
+    if not result.minimal:
+        notice("note: the subset may not be minimal, as time ran out; --time-limit gives more")
+    if certificate is not None:
+        from verify.dimension import certify
+        from verify.solvers.export import write_certificate
+
+        write_certificate(certificate, certify.certificate(result, Budget(time_limit)))
+        notice(f"wrote {certificate}")
+    if export is not None:
+        from verify.dimension.export import export as write_files
+
+        paths = write_files(result, export, Budget(time_limit))
+        notice(f"wrote {', '.join(path.name for path in paths)} in {export}")

@@ -1,0 +1,118 @@
+"""Turns any engine's answer into a certificate that `recheck` validates."""
+
+from dataclasses import replace
+from typing import Any
+
+from verify.dimension.capacity import capacity_sum
+from verify.dimension.large.evidence import capacity_evidence
+from verify.dimension.result import FACE_RULE, Dimension
+from verify.dimension.shattering import Shattering, listed
+from verify.dimension.witness import realise, stored_configuration
+from verify.errors import EngineFault, InputError
+from verify.multilayer.configurations import parse_bits
+from verify.multilayer.network import Network
+from verify.solvers.budget import Budget
+from verify.trusted.instance import parse_instance
+from verify.trusted.recheck import envelope
+from verify.trusted.shattering import ENCODING, all_shares, dealing_clauses
+
+
+def certificate(result: Dimension | Shattering, budget: Budget | None = None) -> dict[str, Any]:
+    """The certificate of an answer of `ndim` or `shatter`, as JSON data.
+
+    If the budget runs out before a dimension's upper bound is proved, the certificate states the
+    wider interval that is. For a set that is not shattered, Undecided is raised instead.
+    """
+    if isinstance(result, Dimension):
+        return _dimension_certificate(result, budget or Budget())
+    if isinstance(result, Shattering):
+        return _shatter_certificate(result, budget or Budget())
+    raise InputError("give an answer of ndim or shatter")
+
+
+def proved_by_sat(result: Dimension, budget: Budget) -> Dimension | None:
+    """The answer again with checked DRAT proofs, from the same rules where that is feasible."""
+    from verify.dimension.sat import fits, ndim_by_sat
+
+    network = result.network
+    rule = "product" if FACE_RULE not in result.rules and fits(network, "product") else "face"
+    if not fits(network, rule):
+        return None
+    proved = ndim_by_sat(network, budget, rule, prove=True, start=result.witness)
+    if proved.interrupted:
+        raise KeyboardInterrupt
+    if proved.lower > result.upper:
+        raise EngineFault(
+            f"the {result.engine} engine gave Ndim ≤ {result.upper}, "
+            f"but the SAT engine shattered {proved.lower} configurations"
+        )
+    return proved if proved.upper_evidence else None
+
+
+def _with_evidence(result: Dimension, budget: Budget) -> Dimension:
+    if result.upper_evidence:
+        return result
+    ceiling = capacity_sum(result.network)
+    if result.upper < ceiling:
+        proved = proved_by_sat(result, budget)
+        if proved and proved.upper < ceiling:
+            return proved
+    return replace(result, upper=ceiling, upper_evidence=capacity_evidence(result.network))
+
+
+def _dimension_certificate(result: Dimension, budget: Budget) -> dict[str, Any]:
+    proved = _with_evidence(result, budget)
+    return envelope(
+        "dimension",
+        ndim=proved.ndim,
+        lower=proved.lower,
+        upper=proved.upper,
+        instance=proved.network.to_json(),
+        witness=realise(proved.network, proved.witness),
+        upper_evidence=proved.upper_evidence,
+    )
+
+
+def shares_of(network: Network, configurations: tuple[str, ...]) -> list[list[int]]:
+    members = listed(parse_bits(text, network.n) for text in configurations)
+    return all_shares(parse_instance(network.to_json()), members)
+
+
+def dealing_proof(clauses: list[list[int]], budget: Budget) -> bytes:
+    from verify.solvers.sat import solve
+
+    proof = solve(clauses, budget, prove=True).proof
+    if proof is None:
+        raise EngineFault("the SAT solver dealt out a set that was reported as not shattered")
+    return proof
+
+
+def _core_evidence(result: Shattering, budget: Budget) -> dict[str, Any]:
+    from verify.dimension.dealing import SMALL_SET
+    from verify.dimension.dealing_shortcuts import overweight
+    from verify.dimension.sat import checked
+
+    shares, count = shares_of(result.network, result.core), len(result.core)
+    if count > SMALL_SET and (weights := overweight(shares, (1 << count) - 1, budget)):
+        return {"argument": "weights", "weights": [weights.get(j, 0) for j in range(count)]}
+    clauses = dealing_clauses(shares, count)
+    proof = checked(clauses, dealing_proof(clauses, budget))
+    return {"argument": "drat", "encoding": ENCODING, "proof": proof}
+
+
+def _shatter_certificate(result: Shattering, budget: Budget) -> dict[str, Any]:
+    network = result.network
+
+    def stored(texts: tuple[str, ...]) -> list[dict[str, list[int]]]:
+        members = listed(parse_bits(text, network.n) for text in texts)
+        return [stored_configuration(active, network.n) for _, active in members]
+
+    claim = envelope(
+        "shatter",
+        shattered=result.shattered,
+        instance=network.to_json(),
+        configurations=stored(result.configurations),
+    )
+    if result.shattered:
+        return claim | {"witness": realise(network, result.members)}
+    return claim | {"core": stored(result.core), "evidence": _core_evidence(result, budget)}

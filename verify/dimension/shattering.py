@@ -1,0 +1,205 @@
+"""Is a given set of configurations shattered? Decided by a solver, assuming the product rule."""
+
+import reprlib
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from verify.dimension.dealing import DEALERS, Deal, Table
+from verify.dimension.dealing_shortcuts import Walk
+from verify.dimension.result import PRODUCT_RULE, Member
+from verify.dimension.witness import realise
+from verify.errors import InputError, Undecided, located
+from verify.multilayer.configurations import active_vertices, format_bits, from_active, parse_bits
+from verify.multilayer.dynamics import next_state
+from verify.multilayer.network import Network, as_network
+from verify.solvers.budget import Budget
+from verify.trusted.instance import parse_instance
+from verify.trusted.shattering import all_levels, positions, possible_shares
+
+# Without a time limit, a no does not wait longer than this for its core to be minimal.
+SHRINKING_SECONDS = 20
+
+Value = TypeVar("Value")
+
+
+class Association(NamedTuple):
+    """A member with its two successors. "*" marks a vertex whose known thresholds decide."""
+
+    configuration: str
+    contested: int
+    a: str
+    b: str
+
+
+@dataclass(frozen=True)
+class Shattering:
+    """After a yes, `members` deals the set out. After a no, `core` is a subset that already fails.
+
+    The core is inclusion-minimal unless shrinking it was cut short; `minimal` says which.
+    """
+
+    network: Network = field(repr=False)
+    configurations: tuple[str, ...] = field(repr=False)
+    shattered: bool
+    engine: str
+    members: tuple[Member, ...] = field(default=(), repr=False)
+    core: tuple[str, ...] = ()
+    minimal: bool = field(default=True, repr=False)
+    interrupted: bool = field(default=False, repr=False)
+    rules: tuple[str, ...] = (PRODUCT_RULE,)
+
+    def __bool__(self) -> bool:
+        return self.shattered
+
+    def associations(self) -> list[Association]:
+        """Cᴬ and Cᴮ of each member. Unknown vertices with no share are kept at 0."""
+        network = self.network
+        thresholds = {s["vertex"]: s["thresholds"] for s in realise(network, self.members)}
+        blank = ["*"] * network.n
+        for v in network.unknown:
+            blank[v] = "0"
+        result = []
+        for member in self.members:
+            configuration, a = from_active(member.active), blank.copy()
+            for v, own in thresholds.items():
+                a[v] = "01"[next_state(network, own, configuration, v)]
+            b = a.copy()
+            a[member.vertex], b[member.vertex] = "0", "1"
+            bits = format_bits(configuration, network.n)
+            result.append(Association(bits, member.vertex, "".join(a), "".join(b)))
+        return result
+
+
+def _configuration(network: Network, given: Any) -> int:
+    if isinstance(given, AbstractSet):
+        return from_active(network.with_unknown(given).unknown)  # looks the names up
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        given = "".join("1" if state == 1 else "0" if state == 0 else "?" for state in given)
+    return parse_bits(given, network.n)
+
+
+def listed(configurations: Iterable[int]) -> list[tuple[int, set[int]]]:
+    """The configurations in the trusted base's form."""
+    return [(0, set(active_vertices(c))) for c in configurations]
+
+
+def _shrink(members: list[int], still_fails: Callable[[int], bool]) -> None:
+    """Lead `still_fails` to a minimal failing subset, dropping from the end in growing runs."""
+    kept, undecided, run = 0, members.copy(), 1
+    while undecided:
+        run = min(run, len(undecided))
+        if still_fails(kept | from_active(undecided[:-run])):
+            del undecided[-run:]
+            run *= 2
+        elif run == 1:
+            kept |= 1 << undecided.pop()
+        else:
+            run = max(1, run // 4)
+
+
+class _Subsets:
+    """Decides subsets of one list of configurations. A subset is a mask of positions."""
+
+    def __init__(self, network: Network, given: list[int], engine: str, budget: Budget) -> None:
+        self._given, self._engine, self.budget = given, engine, budget
+        self._masters = [network.masters[v] for v in network.unknown]
+        levels = all_levels(parse_instance(network.to_json()), listed(given))
+        self._levels = [self._in_time(own) for own in levels]
+        self.failing = self.everyone = (1 << len(given)) - 1
+
+    def _in_time(self, value: Value) -> Value:
+        if self.budget.expired:
+            raise Undecided("the time limit ran out before the set was decided")
+        return value
+
+    def table(self, present: int, wanted: int) -> Table:
+        shares = [
+            self._in_time(possible_shares(levels, master, present, wanted))
+            for levels, master in zip(self._levels, self._masters, strict=True)
+        ]
+        return Table(shares, len(self._given), self._engine, self.budget)
+
+    def _drop_bystanders(self, stuck: int) -> None:
+        """Keep the stuck members and just the others that block them: a cheap question each."""
+
+        def still_stuck(others: int) -> bool:
+            if not self.table(stuck | others, stuck).deal(stuck).stuck:
+                return False
+            self.failing = stuck | others
+            return True
+
+        # The likeliest blockers are the most alike, so try those first, twice as many each time.
+        first = self._given[next(positions(stuck))]
+        others = sorted(
+            positions(self.failing & ~stuck), key=lambda j: (self._given[j] ^ first).bit_count()
+        )
+        enough = 0
+        while enough < len(others) and not still_stuck(from_active(others[:enough])):
+            enough = 2 * enough + 1
+        _shrink(others[:enough], still_stuck)
+
+    def minimise(self, stuck: int) -> None:
+        """Shrink `failing`, which stays unshattered throughout, until each member is needed."""
+        needed = 0
+        while stuck:
+            self._drop_bystanders(stuck)
+            walk, stuck = Walk(self.table(self.failing, self.failing).shares, self.failing), 0
+            while not stuck and (untested := self.failing & ~needed):
+                rest = self.failing ^ (member := untested & -untested)
+                if stuck := self.table(rest, rest).deal(rest).stuck:
+                    self.failing = rest
+                else:
+                    # Shares stay possible when members leave, so any left out alone is needed too.
+                    needed |= member | walk.left_out_alone(10, self.budget)
+
+
+def _members(network: Network, given: list[int], deal: Deal) -> tuple[Member, ...]:
+    owner = {
+        j: v for v, share in zip(network.unknown, deal.taken, strict=True) for j in positions(share)
+    }
+    members = tuple(Member(owner[j], tuple(active_vertices(c))) for j, c in enumerate(given))
+    realise(network, members)
+    return members
+
+
+def shatter(
+    source: Any,
+    configurations: Iterable[Any],
+    *,
+    engine: str = "sat",
+    unknown: Iterable[Hashable] | None = None,
+    master: str | Sequence[str] | None = None,
+    time_limit: float | None = None,
+) -> Shattering:
+    """Decide whether the set is shattered. Raises Undecided if the time runs out first.
+
+    A configuration is a bit string with vertex 0 leftmost, a sequence of 0s and 1s, or the `set`
+    of the vertices in state 1. Repeats count once. `engine` is "sat" (CaDiCaL) or "smt" (Z3).
+    """
+    network, budget = as_network(source, unknown, master), Budget(time_limit)
+    if engine not in DEALERS:
+        raise InputError(f'the engine is "sat" or "smt", not {reprlib.repr(engine)}')
+    if isinstance(configurations, str) or not isinstance(configurations, Iterable):
+        raise InputError("give the configurations as a list")
+    distinct: dict[int, None] = {}
+    for number, configuration in enumerate(configurations, start=1):
+        with located(f"configuration {number}"):
+            distinct[_configuration(network, configuration)] = None
+    given = list(distinct)
+    texts = tuple(format_bits(c, network.n) for c in given)
+    subsets = _Subsets(network, given, engine, budget)
+    deal = subsets.table(subsets.everyone, subsets.everyone).deal(subsets.everyone)
+    if not deal.stuck:
+        return Shattering(network, texts, True, engine, _members(network, given, deal))
+    if time_limit is None:
+        subsets.budget = Budget(SHRINKING_SECONDS)
+    minimal = interrupted = False
+    try:
+        subsets.minimise(deal.stuck)
+        minimal = True
+    except (Undecided, KeyboardInterrupt) as stop:
+        interrupted = isinstance(stop, KeyboardInterrupt)
+    core = tuple(texts[j] for j in positions(subsets.failing))
+    return Shattering(network, texts, False, engine, (), core, minimal, interrupted)
