@@ -35,4 +35,4 @@ def cli(capsys):
 
 @pytest.fixture(autouse=True)
 def _private_state(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("VERIFY_STATE_DIR", str(tmp_path_factory.getbasetemp() / "state"))
+    monkeypatch.setenv("VERIFY_STATE_DIR", str(tmp_path_factory.mktemp("state")))

@@ -4,10 +4,13 @@ numba's cache notices changes only in a kernel's own file, so a kernel calls ker
 alone. It also cannot see Ctrl-C, so callers keep each call well under a second.
 """
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit, types
+from numba.core import event
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -15,19 +18,43 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _CompilingNotice(event.Listener):
+    """Says once why the program is waiting. A kernel loaded from the cache raises no event."""
+
+    announced = False
+
+    def on_start(self, started: Any) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith("verify.")
+        if ours and not self.announced:
+            self.announced = True
+            logging.getLogger(__name__).info(
+                "compiling for this machine; later runs skip this wait"
+            )
+
+    def on_end(self, _ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilingNotice())
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    return cast(Function, njit(**_OPTIONS, **options)(function))
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and run without the interpreter lock."""
-    return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    return _compiled(function, cache=True)
 
 
 def allocation_free(function: Function) -> Function:
     """A kernel that makes no arrays, so that numba can leave out its reference counting."""
-    return cast(Function, njit(cache=True, _nrt=False, **_OPTIONS)(function))
+    return _compiled(function, cache=True, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
     """A kernel's small helper, merged into its callers by LLVM. Python must not call it."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _compiled(function, forceinline=True, no_cpython_wrapper=True)
 
 
 @intrinsic
@@ -46,6 +73,9 @@ def _lowest_bit(_context: Any, word: Any) -> Any:
 
     return types.int64(word), generate
 
+
+# numba compiles a helper anew for each literal passed to it, unless the literal is wrapped in this.
+int64 = cast(Callable[[Any], int], np.int64)
 
 # Both work inside kernels only, on any integer type.
 popcount = cast(Callable[[Any], int], _popcount)

@@ -1,13 +1,15 @@
 """Lists one instance of each class of a family, layer by layer, in shards of a fixed order."""
 
+import threading
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from math import factorial
 
 import numpy as np
 
 from verify.census.family import Family
-from verify.census.symmetry import Indices, extend, symmetry, vertex_permutations
+from verify.census.one_layer import OneLayerEnumerator
+from verify.census.symmetry import MAX_VERTICES, Indices, extend, symmetry, vertex_permutations
 from verify.dimension.batch import Batch, Integers
 
 _CANDIDATES_AT_ONCE = 1 << 16
@@ -67,7 +69,16 @@ def _role_images(family: Family) -> Indices:
     return np.ascontiguousarray(images.T, dtype=np.int16)
 
 
-@cache
-def enumerator(family: Family) -> Enumerator:
+@lru_cache(maxsize=16)
+def _build(family: Family) -> Enumerator | OneLayerEnumerator:
+    # With two layers or more, eight vertices are already past the limit on classes.
+    return Enumerator(family) if family.n <= MAX_VERTICES else OneLayerEnumerator(family)
+
+
+_building = threading.Lock()
+
+
+def enumerator(family: Family) -> Enumerator | OneLayerEnumerator:
     family.require_enumerable()
-    return Enumerator(family)
+    with _building:
+        return _build(family)

@@ -8,12 +8,14 @@ from itertools import combinations
 from math import comb, factorial, gcd, lcm, prod
 from numbers import Integral
 
-from verify.errors import InputError
+from verify.errors import EngineFault, InputError
 
 MASTERS = ("or", "and", "mixed")
 MAX_CLASSES = 10**11
 MAX_LAYERS = 16
 _COUNTABLE_VERTICES = 12
+_MAX_SHARDS = 4096
+_CLASSES_IN_A_SHARD = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,12 @@ class Family:
         return cls(int(n), int(k), int(sigma), master.lower())
 
     def __str__(self) -> str:
-        unknown = "V′ = V" if self.sigma == self.n else f"every V′ of size {self.sigma}"
+        return self.describe(every_vertex=self.sigma == self.n)
+
+    def describe(self, *, every_vertex: bool, up_to: bool = False) -> str:
+        unknown = "V′ = V" if every_vertex else f"every V′ of size {self.sigma}"
         masters = "mixed" if self.master == "mixed" else self.master.upper()
-        return f"n = {self.n}, k = {self.k}, {unknown}, {masters} masters"
+        return f"n {'≤' if up_to else '='} {self.n}, k = {self.k}, {unknown}, {masters} masters"
 
     @property
     def pairs(self) -> int:
@@ -87,6 +92,19 @@ class Family:
             for size in range(self.n, length - 1, -1):
                 ways[size] += ways[size - length] * (2 if self.master == "mixed" else 1)
         return ways[self.sigma]
+
+    @property
+    def shards(self) -> int:
+        """How many pieces the classes are listed in. Stored checkpoints depend on this."""
+        roots = Family(self.n, self.k - 1, self.n, "or") if self.n <= 7 else Family(7, 1, 7, "or")
+        return min(_MAX_SHARDS, roots.classes, -(-self.classes // _CLASSES_IN_A_SHARD))
+
+    def require_complete(self, classes: int, labelled: int) -> None:
+        if (classes, labelled) != (self.classes, self.labelled):
+            raise EngineFault(
+                f"the sweep of {self} met {classes:,} classes and {labelled:,} labelled instances, "
+                f"but there are {self.classes:,} and {self.labelled:,}"
+            )
 
     def require_enumerable(self) -> None:
         """Refuse at once a family that is too large to go through."""

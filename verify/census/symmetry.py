@@ -55,7 +55,7 @@ def _mark_orbits(
     return found
 
 
-def _spread(values: Integers) -> Integers:
+def _spread(values: Integers) -> NDArray[np.int32]:
     """Turn a value for each edge (last axis) into the union for each subset of each piece."""
     padded = np.zeros((*values.shape[:-1], _GRAPH_BITS), dtype=np.int32)
     padded[..., : values.shape[-1]] = values

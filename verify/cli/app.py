@@ -1,10 +1,13 @@
 """Wires the commands together and turns failures into one line and an exit status."""
 
+import gc
+import logging
 import os
 import pkgutil
 import sys
 from importlib import import_module
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -18,6 +21,11 @@ _STATUS_OF = {
     Undecided: ExitStatus.UNDECIDED,
     EngineFault: ExitStatus.FAILED,
 }
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(f"note: {record.getMessage()}")
 
 
 def _show_version(wanted: bool) -> None:
@@ -51,6 +59,9 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 def run(arguments: list[str]) -> int:
     """Run one command line and return its exit status."""
+    log = logging.getLogger("verify")
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
     try:
         app = build_app(arguments)
         status = app(arguments, prog_name="python -m verify", standalone_mode=False)
@@ -68,4 +79,16 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # numpy's BLAS threads are never used, and starting them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run(sys.argv[1:]))
+    # A terminal that lacks σ or ≤ shows an escape instead of ending the run.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    # Loading numba makes many objects and no garbage, so frequent collections only cost time.
+    gc.set_threshold(100_000)
+    try:
+        status = run(sys.argv[1:])
+    except OSError as error:
+        notice(f"error: {error}")
+        os._exit(ExitStatus.BAD_INPUT)
+    if status == ExitStatus.INTERRUPTED:
+        os._exit(status)  # a thread that is compiling cannot be stopped, so do not wait for it
+    gc.freeze()
+    sys.exit(status)

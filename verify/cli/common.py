@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from verify.errors import InputError
+
 
 class ExitStatus(IntEnum):
     DONE = 0
@@ -48,6 +50,18 @@ def say(text: str = "") -> None:
 def notice(text: str) -> None:
     """Print a remark or an error, on standard error."""
     print(_inert(text), file=sys.stderr, flush=True)
+
+
+def refuse_options(when: str, **options: object) -> None:
+    """An option that would be ignored is an error."""
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"--{name.replace('_', '-')} does not apply {when}")
+
+
+def name_rules(rules: Sequence[str]) -> str:
+    names = [f"the {rule.replace('-', ' ')}" if rule.endswith("-rule") else rule for rule in rules]
+    return " and ".join(names) or "no rule"
 
 
 def say_json(value: Any) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from verify.multilayer.network import Network
 
 Masks = NDArray[np.uint16]  # sets of vertices, and configurations
 Integers = NDArray[np.int64]
+Key = list[Any]  # n, edges, closed neighbourhoods, V′, AND vertices
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,16 @@ class Batch:
 
     @staticmethod
     def of(networks: Sequence[Network]) -> "Batch":
-        """The networks must share n and k."""
+        """The networks must share n and k. Past 16 vertices the masks are Python integers."""
         conjunctive = [
             from_active(v for v in network.unknown if network.masters[v] == "and")
             for network in networks
         ]
+        kind = np.uint16 if networks[0].n <= 16 else object
         return Batch(
-            np.array([network.masks for network in networks], dtype=np.uint16),
-            np.array([from_active(network.unknown) for network in networks], dtype=np.uint16),
-            np.array(conjunctive, dtype=np.uint16),
+            np.array([network.masks for network in networks], dtype=kind),
+            np.array([from_active(network.unknown) for network in networks], dtype=kind),
+            np.array(conjunctive, dtype=kind),
             np.ones(len(networks), dtype=np.int64),
         )
 
@@ -52,15 +55,33 @@ class Batch:
             self.closed[rows], self.unknown[rows], self.conjunctive[rows], self.weight[rows]
         )
 
+    @cached_property
+    def edges(self) -> Integers:
+        """The number of edges over all layers."""
+        sizes = np.bitwise_count(self.closed.reshape(len(self), self.n * self.k))
+        return (np.einsum("ij->i", sizes, dtype=np.int64, casting="unsafe") - self.n * self.k) // 2
+
+    def key(self, row: int) -> Key:
+        """The row as JSON that sorts by vertices and then by edges."""
+        roles = [int(self.unknown[row]), int(self.conjunctive[row])]
+        return [self.n, int(self.edges[row]), self.closed[row].tolist(), *roles]
+
     def network(self, row: int) -> Network:
-        closed, conjunctive = self.closed[row].tolist(), int(self.conjunctive[row])
-        pairs = list(combinations(range(self.n), 2))
-        return Network(
-            self.n,
-            tuple(tuple((u, v) for u, v in pairs if closed[u][i] >> v & 1) for i in range(self.k)),
-            tuple(active_vertices(int(self.unknown[row]))),
-            tuple("and" if conjunctive >> v & 1 else "or" for v in range(self.n)),
-        )
+        return network_of_key(self.key(row))
+
+
+def network_of_key(key: Key) -> Network:
+    n, _, closed, unknown, conjunctive = key
+    layers = [
+        [(u, u + gap) for u in range(n) for gap in active_vertices(closed[u][i] >> u) if gap]
+        for i in range(len(closed[0]))
+    ]
+    return Network(
+        n,
+        tuple(map(tuple, layers)),
+        tuple(active_vertices(unknown)),
+        tuple("and" if conjunctive >> v & 1 else "or" for v in range(n)),
+    )
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from verify.multilayer.configurations import format_bits, from_active
 from verify.multilayer.network import Network
 
 PRODUCT_RULE = "product-rule"
@@ -15,6 +16,9 @@ class Member(NamedTuple):
     vertex: int
     active: tuple[int, ...]  # the vertices in state 1, sorted; sparse, for large networks
     inverted: bool = False  # `active` lists those in state 0 instead; alike in a whole witness
+
+    def configuration(self, n: int) -> int:
+        return from_active(self.active) ^ ((1 << n) - 1 if self.inverted else 0)
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,31 @@ class Dimension:
     def ndim(self) -> int | None:
         """The exact dimension, or None while the bounds differ."""
         return self.upper if self.lower == self.upper else None
+
+    def __str__(self) -> str:
+        if self.ndim is None:
+            return f"{self.lower:,} ≤ Ndim ≤ {self.upper:,}"
+        return f"Ndim = {self.ndim:,}"
+
+    def to_json(self, with_set: bool = False) -> dict[str, Any]:
+        network = self.network
+        fields: dict[str, Any] = {
+            "n": network.n,
+            "k": network.k,
+            "sigma": network.sigma,
+            "edges": network.edge_count,
+            "lower": self.lower,
+            "upper": self.upper,
+            "ndim": self.ndim,
+            "engine": self.engine,
+            "rules": list(self.rules),
+        }
+        if with_set:
+            fields["shattered"] = [
+                {
+                    "configuration": format_bits(member.configuration(network.n), network.n),
+                    "vertex": network.name(member.vertex) if network.names else member.vertex,
+                }
+                for member in self.witness
+            ]
+        return fields

@@ -153,14 +153,22 @@ class Network:
         names = None if numbered else [str(node) for node in nodes]
         return cls.from_json({"n": len(nodes), "layers": layers, "names": names})
 
-    def to_graphs(self) -> list[Any]:
+    def to_graphs(self) -> Layers:
         """One networkx graph a layer, on the nodes 0 … n − 1."""
         import networkx as nx
 
         graphs = [nx.empty_graph(self.n) for _ in self.layers]
         for graph, layer in zip(graphs, self.layers, strict=True):
             graph.add_edges_from(layer)
-        return graphs
+        return Layers(graphs, self.unknown, self.masters)
+
+
+class Layers(list[Any]):
+    """networkx layers that remember V′ and the masters, for `as_network` to read back."""
+
+    def __init__(self, graphs: list[Any], unknown: tuple[int, ...], masters: tuple[Master, ...]):
+        super().__init__(graphs)
+        self.unknown, self.masters = unknown, masters
 
 
 def as_network(
@@ -173,6 +181,9 @@ def as_network(
         network = source
     elif isinstance(source, Mapping):
         network = Network.from_json(source)
+    elif isinstance(source, Layers):
+        network = Network.from_graphs(source).with_unknown(source.unknown)
+        network = network.with_master(source.masters)
     elif isinstance(source, Iterable) and not isinstance(source, str):
         network = Network.from_graphs([source] if hasattr(source, "edges") else source)
     else:

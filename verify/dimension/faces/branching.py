@@ -19,7 +19,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from verify.dimension.batch import Integers, Masks
-from verify.jit import allocation_free, inlined, lowest_bit, popcount, short_loops
+from verify.jit import allocation_free, inlined, int64, lowest_bit, popcount, short_loops
 
 LANES = 8
 Pointer = Any
@@ -202,16 +202,16 @@ def _solve_rows(
         own = _at(places, row * n)
         previous = _at(own, -n if row else 0)
         # Neighbouring rows of a census differ at few vertices, so most of a solution carries over.
-        kept = capacity = ceilings = np.int64(0)
+        kept = capacity = ceilings = int64(0)
         for v in range(n):
-            size = np.int64(spans[own[v]])
+            size = int64(spans[own[v]])
             capacity, ceilings = capacity + size, ceilings | size << v * _CEILING_BITS
             same = (own[v] == previous[v]) & (last[v * _FRAME + _SIZE] == size)
             kept |= (same & (size > 0) & (row > 0)) << v
-        goal, depth, base = capacity, np.int64(-1), 0
+        goal, depth, base = capacity, int64(-1), 0
         while depth < base:
             frames[_GOT], frames[_REACH], frames[_CEILINGS] = 0, capacity, ceilings
-            depth, base, fresh = np.int64(0), popcount(kept), True
+            depth, base, fresh = int64(0), popcount(kept), True
             while depth >= base or kept:
                 frame, stack = _at(frames, depth * _FRAME), _at(sets, depth * stride)
                 if kept:
@@ -261,11 +261,11 @@ def solve_rows(
     `places[row, v]` is where v's profile starts in the flattened `spans`.
     """
     short_loops()
-    tables = _at(pool, 0), _at(spans, 0)
+    options, bounds = _at(pool, 0), _at(spans, 0)
     rest = sets, _at(frames, 0), _at(last, 0), places, _at(stop, 0), upper, shares, members
     # A constant width lets LLVM drop the loops over words for n ≤ 7.
     if words == 1:
-        return _solve_rows(*tables, np.int64(1), *rest)
+        return _solve_rows(options, bounds, int64(1), *rest)
     if words == 2:
-        return _solve_rows(*tables, np.int64(2), *rest)
-    return _solve_rows(*tables, words, *rest)
+        return _solve_rows(options, bounds, int64(2), *rest)
+    return _solve_rows(options, bounds, words, *rest)

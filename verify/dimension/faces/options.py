@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.dimension.batch import Integers, Masks
-from verify.jit import inlined, kernel, popcount
+from verify.jit import inlined, int64, kernel, popcount
 
 Sets = NDArray[np.int64]
 
@@ -106,7 +106,7 @@ def _list_corner(
     faces: Sets, layers: int, parts: Sets, chosen: Integers, options: Sets, sizes: Integers, at: int
 ) -> int:
     """Append the options of one corner from row `at` on; return the next free row."""
-    first, size, layer = at, np.int64(0), 0
+    first, size, layer = at, int64(0), 0
     while size or layer < layers:
         if layer == layers or size + 1 == len(parts):
             size -= 1
@@ -149,10 +149,10 @@ def list_options(
     box = np.empty((k + 1, words), dtype=np.int64)
     parts = np.zeros((options.shape[1], options.shape[1], words), dtype=np.int64)
     corner, chosen = np.empty(k + 1, dtype=np.int64), np.empty(k + 1, dtype=np.int64)
-    at = np.int64(0)
+    at = int64(0)
     for p in range(len(profiles)):
         complement = (1 << n) - 1 if profiles[p, k] else 0
-        layers = np.int64(0)
+        layers = int64(0)
         for i in range(k):
             if i and profiles[p, i] == profiles[p, i - 1]:
                 continue

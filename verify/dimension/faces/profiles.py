@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.dimension.batch import Masks
-from verify.jit import allocation_free
+from verify.jit import allocation_free, int64
 
 KNOWN_VERTEX = 0  # the profile number that has no options
 
@@ -54,7 +54,7 @@ def number_profiles(
             profiles[count, k] = master
             digest = 0
             for i in range(k + 1):
-                digest = (digest + np.int64(profiles[count, i])) * 0x2545F4914F6CDD1D
+                digest = (digest + int64(profiles[count, i])) * 0x2545F4914F6CDD1D
             bucket = digest >> 40 & (len(buckets) - 1)
             while buckets[bucket]:
                 differs = False

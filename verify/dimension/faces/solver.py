@@ -30,7 +30,7 @@ class Solver:
         self._capacities = np.zeros(len(self._table.profiles), dtype=np.int64)
 
     def solve(self, batch: Batch, stop: Integers) -> Solved:
-        """Raises Stopped, with the unfinished row's upper bound if it has one, once `stop` is set."""
+        """Once `stop` is set, raises Stopped, with the current row's upper bound if known."""
         table, count = self._table, len(batch)
         width = -(-batch.n * table.largest_size // MEMBER_LANES) * MEMBER_LANES
         ndim, capacity = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.int64)

@@ -1,0 +1,61 @@
+"""The census and its estimate by sampling, from start to checked result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from verify.census.family import Family
+from verify.census.jobs import Summary
+from verify.census.sampling import Estimate, SampleJob
+from verify.census.scheduling import Schedule, finished
+from verify.census.tally import Census, CensusJob
+
+
+def run_census(
+    n: int,
+    k: int,
+    sigma: int | None = None,
+    master: str = "or",
+    *,
+    audit: int | str = 0,
+    seed: int = 0,
+    **where: Any,
+) -> Census:
+    """The exact dimension of every k-layer graph on n vertices, with every V′ of size σ.
+
+    `audit` classes (or "all") are solved again by SAT. `where` takes `workers`, `scheduler`,
+    `checkpoint` and `progress(done, total)`.
+    """
+    job = CensusJob(Family.of(n, k, sigma, master), audit, seed)
+    schedule = Schedule(shard=None, **where)
+    with finished(job, schedule) as progress:
+        return audited(job, progress.summary, schedule.cores, schedule.progress)
+
+
+def sample_census(
+    n: int,
+    k: int,
+    sigma: int | None = None,
+    master: str = "or",
+    *,
+    samples: int,
+    seed: int = 0,
+    **where: Any,
+) -> Estimate:
+    """The share of labelled instances with each dimension, estimated from a uniform sample."""
+    job = SampleJob(Family.of(n, k, sigma, master), samples, seed)
+    with finished(job, Schedule(shard=None, **where)) as progress:
+        return job.result(progress.summary)
+
+
+def audited(
+    job: CensusJob, summary: Summary, workers: int, progress: Callable[[int, int], None] | None
+) -> Census:
+    census = job.result(summary)
+    if not job.audit:
+        return census
+    from verify.census.audit import audit
+
+    drawn = sorted(summary["drawn"])[: job.audit]
+    audit(drawn, workers, progress)
+    return replace(census, audited=len(drawn), seed=job.seed)

@@ -1,0 +1,160 @@
+"""The census as a job: what each shard counts, and the checked result of them all."""
+
+from dataclasses import asdict, dataclass
+from math import sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verify import __version__
+from verify.census.family import Family
+from verify.census.jobs import Job, Summary, solve
+from verify.dimension.batch import Integers, Solved
+from verify.dimension.result import FACE_RULE, PRODUCT_RULE
+from verify.errors import EngineFault, InputError
+from verify.multilayer.network import Network
+
+MAX_AUDIT = 1_000_000
+
+
+class Count(NamedTuple):
+    classes: int
+    labelled: int
+
+
+@dataclass(frozen=True)
+class Census:
+    family: Family
+    histogram: dict[int, Count]
+    examples: dict[int, Network]  # for each dimension, an instance with the fewest edges
+    greatest_capacity: int  # the largest capacity sum, found by brute force
+    below_capacity: Count  # where the dimension is less than the capacity sum
+    audited: int = 0  # how many classes SAT solved again, with the same answers
+    seed: int = 0
+
+    @property
+    def classes(self) -> int:
+        return sum(count.classes for count in self.histogram.values())
+
+    @property
+    def labelled(self) -> int:
+        return sum(count.labelled for count in self.histogram.values())
+
+    @property
+    def least(self) -> int:
+        return min(self.histogram)
+
+    @property
+    def greatest(self) -> int:
+        return max(self.histogram)
+
+    @property
+    def lower_bound_held(self) -> bool:
+        """σ ≤ Ndim, shown by a validated shattered set for every class."""
+        return self.least >= self.family.sigma
+
+    @property
+    def upper_bound_held(self) -> bool:
+        """Ndim ≤ kσ, from the capacities: the search itself cannot return more."""
+        return self.greatest_capacity <= self.family.k * self.family.sigma
+
+    def to_json(self) -> dict[str, Any]:
+        audit = {"instances": self.audited, "seed": self.seed, "rules": [PRODUCT_RULE]}
+        return {
+            "format": "verify-census",
+            "version": 1,
+            "tool": __version__,
+            **asdict(self.family),
+            "labelled": self.labelled,
+            "classes": self.classes,
+            "histogram": {
+                str(ndim): {**count._asdict(), "example": self.examples[ndim].to_json()}
+                for ndim, count in self.histogram.items()
+            },
+            "lower_bound_held": self.lower_bound_held,
+            "upper_bound_held": self.upper_bound_held,
+            "greatest_capacity": self.greatest_capacity,
+            "below_capacity": self.below_capacity._asdict(),
+            "rules": [PRODUCT_RULE, FACE_RULE],
+            "audit": audit if self.audited else None,
+        }
+
+
+class CensusJob(Job):
+    def __init__(self, family: Family, audit: int | str = 0, seed: int = 0) -> None:
+        family.require_enumerable()
+        self.family, self.seed = family, seed
+        self.classes, self.shards = family.classes, family.shards
+        wanted = str(audit).strip().lower()
+        if wanted != "all" and not (wanted.isdecimal() and len(wanted) < 20):
+            raise InputError(f'the audit takes a count or "all", not {audit!r}')
+        self.audit = self.classes if wanted == "all" else min(self.classes, int(wanted))
+        if self.audit > MAX_AUDIT:
+            raise InputError(f"an audit is limited to {MAX_AUDIT:,} classes, not {self.audit:,}")
+        self.parameters = {"job": "census", **asdict(family), "audit": self.audit, "seed": seed}
+
+    def summarise(self, shard: int, stop: Integers) -> Summary:
+        from verify.census.enumerator import enumerator
+
+        summary: Summary = {
+            "classes": 0, "histogram": {}, "capacity": 0, "below": [0, 0], "drawn": [],
+        }  # fmt: skip
+        lots = np.random.default_rng([self.seed, shard]) if self.audit else None
+        for batch in enumerator(self.family).batches(shard, self.shards):
+            solved = solve(batch, stop, brute_force=True)
+            drawn = self._draw(solved, lots) if lots else []
+            summary = self.combine(summary, _count(solved) | {"drawn": drawn})
+        return summary
+
+    def _draw(self, solved: Solved, lots: "np.random.Generator") -> list[list[Any]]:
+        """Each class draws a lot, and the lowest lots of the whole census are audited."""
+        cutoff = (self.audit + 10 * sqrt(self.audit) + 50) / self.classes
+        drawn = lots.random(len(solved))
+        rows = np.flatnonzero(drawn < cutoff).tolist()
+        return [[drawn[row].item(), int(solved.ndim[row]), solved.key(row)] for row in rows]
+
+    def combine(self, first: Summary, second: Summary) -> Summary:
+        histogram = dict(first["histogram"])
+        for ndim, (classes, labelled, example) in second["histogram"].items():
+            old = histogram.get(ndim, (0, 0, example))
+            histogram[ndim] = [old[0] + classes, old[1] + labelled, min(old[2], example)]
+        return {
+            "classes": first["classes"] + second["classes"],
+            "histogram": histogram,
+            "capacity": max(first["capacity"], second["capacity"]),
+            "below": [a + b for a, b in zip(first["below"], second["below"], strict=True)],
+            "drawn": first["drawn"] + second["drawn"],
+        }
+
+    def result(self, summary: Summary) -> Census:
+        """The census, once its totals agree with Burnside's count and the labelled total."""
+        from verify.dimension.batch import network_of_key
+
+        rows: list[Any] = sorted((int(ndim), *row) for ndim, row in summary["histogram"].items())
+        census = Census(
+            self.family,
+            {ndim: Count(classes, labelled) for ndim, classes, labelled, _ in rows},
+            {ndim: network_of_key(example) for ndim, _, _, example in rows},
+            summary["capacity"],
+            Count(*summary["below"]),
+        )
+        self.family.require_complete(census.classes, census.labelled)
+        return census
+
+
+def _count(solved: Solved) -> Summary:
+    if (excess := np.flatnonzero(solved.ndim > solved.capacity)).size:
+        instance = solved.network(int(excess[0])).to_json()
+        raise EngineFault(f"the search exceeds the brute-force capacity sum on {instance}")
+    histogram = {}
+    for ndim in np.flatnonzero(np.bincount(solved.ndim)).tolist():
+        rows = np.flatnonzero(solved.ndim == ndim)
+        example = solved.key(int(rows[solved.edges[rows].argmin()]))
+        histogram[str(ndim)] = [len(rows), int(solved.weight[rows].sum()), example]
+    below = solved.ndim < solved.capacity
+    return {
+        "classes": len(solved),
+        "histogram": histogram,
+        "capacity": int(solved.capacity.max()),
+        "below": [int(below.sum()), int(solved.weight @ below)],
+    }

@@ -1,0 +1,1 @@
+"""Users' own conjectures, tested on every class of a census or on a batch of instances."""

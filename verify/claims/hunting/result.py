@@ -1,0 +1,43 @@
+"""What a hunt found."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify.multilayer.network import Network
+
+
+@dataclass(frozen=True)
+class Hunt:
+    expression: str
+    where: str | None
+    scope: str  # what was searched; a counterexample is smallest there, by vertices and then edges
+    rules: tuple[str, ...]
+    instances: int | None = None  # how many met the premise; None if a counterexample ended the run
+    labelled: int | None = None
+    counterexample: Network | None = None
+    values: dict[str, int] = field(default_factory=dict)  # the counterexample's invariants
+    position: int | None = None  # the counterexample's index in a batch
+    undecided: tuple[int, ...] = ()  # indices in a batch whose exact dimension was out of reach
+
+    @property
+    def verdict(self) -> str:
+        if self.counterexample is not None:
+            return "refuted"
+        if self.undecided:
+            return "undecided"
+        return "holds" if self.instances else "vacuous"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "counterexample": self.counterexample and self.counterexample.to_json(),
+            "expression": self.expression,
+            "where": self.where,
+            "scope": self.scope,
+            "instances": self.instances,
+            "labelled": self.labelled,
+            "values": self.values,
+            "position": self.position,
+            "undecided": list(self.undecided),
+            "rules": list(self.rules),
+        }

@@ -1,0 +1,132 @@
+"""Prints and stores a census or its estimate."""
+
+from __future__ import annotations
+
+import json as json_module
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from verify.cli.common import ExitStatus, notice, progress_bar, say, say_json, say_table
+from verify.files import write_text
+
+if TYPE_CHECKING:
+    from verify.census.family import Family
+    from verify.census.jobs import Summary
+    from verify.census.sampling import Estimate, SampleJob
+    from verify.census.tally import Census, CensusJob
+    from verify.multilayer.network import Network
+
+
+def conclude_census(
+    job: CensusJob, summary: Summary, workers: int, save: str | None, json: bool
+) -> None:
+    from verify.census.run import audited
+
+    with progress_bar("audit by SAT") as update:
+        census = audited(job, summary, workers, update)
+    if json:
+        say_json(census.to_json())
+    else:
+        _say_census(census)
+    _store(census.to_json(), job, save)
+    if not (census.lower_bound_held and census.upper_bound_held):
+        raise typer.Exit(ExitStatus.FAILED)
+
+
+def conclude_sample(job: SampleJob, summary: Summary, save: str | None, json: bool) -> None:
+    estimate = job.result(summary)
+    if json:
+        say_json(estimate.to_json())
+    else:
+        _say_estimate(estimate)
+    _store(estimate.to_json(), job, save)
+
+
+def write_table(family: Family, path: str) -> None:
+    from verify.census.export import export_census
+
+    with progress_bar("export") as update:
+        export_census(path, *astuple(family), progress=update)
+    notice(f"wrote {path}")
+
+
+def _store(result: dict[str, Any], job: CensusJob | SampleJob, path: str | None) -> None:
+    if path is None:
+        return
+    from verify.versions import solver_versions
+
+    settings = dict(job.parameters or {})
+    settings["sample"] = settings.pop("samples", 0)
+    defaults = {"job": settings["job"], "sigma": settings["n"], "master": "or"}
+    options = [f"--{key} {v}" for key, v in settings.items() if v != defaults.get(key, 0)]
+    origin = {"command": "python -m verify ndim " + " ".join(options), "solvers": solver_versions()}
+    write_text(path, json_module.dumps(result | origin, ensure_ascii=False) + "\n")
+
+
+def describe_network(network: Network) -> str:
+    """A small network on one line."""
+    layers = [
+        " ".join(f"{network.name(u)}-{network.name(v)}" for u, v in layer) or "no edge"
+        for layer in network.layers
+    ]
+    text = "layers " + " | ".join(layers)
+    if network.sigma < network.n:
+        text += "; V′ = {" + ", ".join(map(network.name, network.unknown)) + "}"
+    conjunctive = [network.name(v) for v in network.unknown if network.masters[v] == "and"]
+    if 0 < len(conjunctive) < network.sigma:
+        text += "; AND at " + ", ".join(conjunctive)
+    return text
+
+
+def _percent(share: float) -> str:
+    """Two significant digits at least, so that a rare dimension never shows as 0%."""
+    return f"{share:.2%}" if share >= 0.001 or share == 0 else f"{100 * share:#.2g}%"
+
+
+def _say_census(census: Census) -> None:
+    family = census.family
+    sigma, ceiling = family.sigma, family.k * family.sigma
+    say(f"Natarajan dimension for {family}\n")
+    rows = [
+        [ndim, f"{classes:,}", f"{labelled:,}", _percent(labelled / census.labelled)]
+        for ndim, (classes, labelled) in census.histogram.items()
+    ]
+    rows.append(["all", f"{census.classes:,}", f"{census.labelled:,}", _percent(1)])
+    say_table(["Ndim", "classes", "labelled", "share"], rows, ">>>>")
+    say()
+    for word, ndim in (("Least", census.least), ("Greatest", census.greatest)):
+        say(f"{word + ',':<9} Ndim = {ndim}: {describe_network(census.examples[ndim])}")
+    say()
+    lower = "held: every class has a validated shattered set of at least that size"
+    say(f"σ = {sigma} ≤ Ndim " + (lower if census.lower_bound_held else "FAILED"))
+    upper = "held" if census.upper_bound_held else "is NOT CONFIRMED"
+    say(
+        f"Ndim ≤ kσ = {ceiling} {upper}: "
+        f"brute-force capacities sum to at most {census.greatest_capacity}"
+    )
+    say("The totals equal Burnside's count and the number of labelled instances.")
+    say("Exact values assume the product rule and the face rule.")
+    if census.audited:
+        say(
+            f"Audit: SAT agrees on {census.audited:,} of {census.classes:,} classes (seed "
+            f"{census.seed}), with the product rule alone and every proof checked."
+        )
+
+
+def _say_estimate(estimate: Estimate) -> None:
+    say(f"Estimated shares of labelled instances for {estimate.family}")
+    say(f"from {estimate.samples:,} uniform samples (seed {estimate.seed})\n")
+    rows = [
+        [
+            ndim,
+            f"{hits:,}",
+            _percent(hits / estimate.samples),
+            f"{_percent(low)} to {_percent(high)}",
+        ]
+        for ndim, (hits, low, high) in estimate.histogram.items()
+    ]
+    say_table(["Ndim", "samples", "share", "95% interval"], rows, ">>>>")
+    say("\nIntervals are Clopper–Pearson, one for each row. Rare dimensions may not have come up.")
+    say("Each sample's dimension is exact, assuming the product rule and the face rule.")

@@ -1,0 +1,47 @@
+"""`merge`: joins the parts that `--shard` made."""
+
+from typing import Annotated
+
+import typer
+
+from verify.cli.census_output import conclude_census, conclude_sample
+from verify.cli.commands.hunt import PageOption
+from verify.cli.common import JsonOption, WorkersOption, refuse_options
+from verify.cli.hunt_output import conclude_hunt
+from verify.cli.sweeps import SaveOption
+from verify.files import PathLike, refuse_overwrite
+
+
+def command(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="One file for each shard.")],
+    page: PageOption = None,
+    workers: WorkersOption = None,
+    save: SaveOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Join the shards of a census, a sample or a hunt."""
+    from verify.census.checkpoints import Progress, merge_parts
+    from verify.census.family import Family
+    from verify.census.sampling import SampleJob
+    from verify.census.scheduling import Schedule
+    from verify.census.tally import CensusJob
+
+    for file in files:
+        refuse_overwrite(save, file)
+        refuse_overwrite(page, file)
+    parts: list[tuple[PathLike, Progress]] = [(file, Progress.load(file)) for file in files]
+    settings = parts[0][1].parameters or {}
+    scope = [settings[key] for key in ("n", "k", "sigma", "master")]
+    if settings["job"] == "hunt":
+        from verify.claims.hunting.conjecture import Conjecture
+        from verify.claims.hunting.sweep import HuntJob
+
+        hunt = HuntJob(Conjecture(settings["expression"], settings["where"]), *scope)
+        conclude_hunt(hunt.result(merge_parts(hunt, parts)), page, save, json)
+    refuse_options("except to a hunt", page=page)
+    if settings["job"] == "sample":
+        sample = SampleJob(Family.of(*scope), settings["samples"], settings["seed"])
+        conclude_sample(sample, merge_parts(sample, parts), save, json)
+    else:
+        census = CensusJob(Family.of(*scope), settings["audit"], settings["seed"])
+        conclude_census(census, merge_parts(census, parts), Schedule(workers).cores, save, json)

@@ -1,0 +1,178 @@
+"""Solves the networks of a file, and prints each dimension beside the paper's bounds."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import typer
+
+from verify.cli.common import ExitStatus, name_rules, notice, progress_bar, say, say_json, say_table
+from verify.dimension.result import Dimension
+from verify.dimension.solve import DEFAULT_SECONDS, ndim
+from verify.errors import InputError, located
+from verify.multilayer.configurations import format_bits
+from verify.multilayer.formats import Loaded
+from verify.multilayer.network import Network
+from verify.multilayer.sample_size import pac_sample_size, pmac_sample_size, rate
+from verify.solvers.budget import Budget
+
+_VERTICES_SHOWN = 16
+_SECONDS_FOR_EVIDENCE = 60
+
+
+@dataclass(frozen=True)
+class Request:
+    engine: str
+    rule: str
+    time_limit: float | None
+    seed: int
+    rates: tuple[str, str, str]  # ε, δ, β
+    certificate: str | None
+    export: str | None
+    json: bool
+
+
+def solve_and_show(entries: list[Loaded], request: Request) -> None:
+    for value, name in zip(request.rates, ("epsilon", "delta", "beta"), strict=True):
+        rate(value, name)
+    if len(entries) > 1 and (request.certificate or request.export):
+        raise InputError("--certificate and --export take one network, not a batch")
+    for entry in entries:
+        with located(entry.place), _watched(request, entry.in_batch) as progress:
+            result = ndim(
+                entry.network,
+                engine=request.engine,
+                rule=request.rule,
+                time_limit=request.time_limit,
+                seed=request.seed,
+                progress=progress,
+            )
+        if request.json:
+            context = {} if entry.in_batch or result.interrupted else _context(result, request)
+            say_json(result.to_json(with_set=entry.network.n <= _VERTICES_SHOWN) | context)
+        elif entry.in_batch:
+            say(f"{entry.place}: {result}")
+        else:
+            _say_dimension(result, request)
+        _write_evidence(result, request)
+        if result.interrupted:
+            raise typer.Exit(ExitStatus.INTERRUPTED)
+
+
+@contextmanager
+def _watched(request: Request, quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
+    """A bar that runs through the time limit and shows the interval so far."""
+    if quiet or request.engine != "search":
+        yield None
+        return
+    limit = DEFAULT_SECONDS if request.time_limit is None else request.time_limit
+    start, label, over = time.monotonic(), "searching", threading.Event()
+
+    def improved(lower: int, upper: int) -> None:
+        nonlocal label
+        label = f"{lower:,} ≤ Ndim ≤ {upper:,}"
+
+    with progress_bar(label) as update:
+
+        def tick() -> None:
+            while not over.wait(0.2):
+                update(min(time.monotonic() - start, 0.99 * limit), limit, label)
+
+        threading.Thread(target=tick, daemon=True).start()
+        try:
+            yield improved
+        finally:
+            over.set()
+
+
+def _context(result: Dimension, request: Request) -> dict[str, Any]:
+    """What the paper says of this network."""
+    from verify.dimension.pnn import Nesting
+
+    network, (epsilon, delta, beta) = result.network, request.rates
+    sigma, k = network.sigma, network.k
+    bounds: dict[str, int | None] = {"sigma": sigma, "greedy_pnn": None, "largest_pnn": None}
+    # Lemma 4.9 fails for mixed masters, so a PNN set is then no bound.
+    if len({network.masters[v] for v in network.unknown}) == 1:
+        nesting = Nesting.of(network)
+        bounds |= {
+            "greedy_pnn": len(nesting.greedy_set()),
+            "largest_pnn": len(nesting.largest_set()),
+        }
+    return {
+        "paper": bounds | {"k_sigma": k * sigma},
+        "sample_sizes": {
+            "theorem-3.3": sigma and pac_sample_size(sigma, k, epsilon, delta),
+            "theorem-3.4": sigma and pmac_sample_size(sigma, k, epsilon, delta, beta),
+        },
+    }
+
+
+def _say_dimension(result: Dimension, request: Request) -> None:
+    network = result.network
+    say(str(result))
+    say(_describe_size(network))
+    say(f"Engine: {result.engine}; the upper bound assumes {name_rules(result.rules)}.")
+    if result.interrupted:
+        return
+    if result.ndim is None:
+        say("The time limit ended the search; a longer --time-limit may narrow the interval.")
+    if network.n <= _VERTICES_SHOWN and result.witness:
+        say("\nA shattered set, vertex 0 leftmost:")
+        rows = [
+            [format_bits(member.configuration(network.n), network.n), network.name(member.vertex)]
+            for member in result.witness
+        ]
+        say_table(["configuration", "contested vertex"], rows, "<<")
+    context, (epsilon, delta, beta) = _context(result, request), request.rates
+    paper, sizes = context["paper"], context["sample_sizes"]
+    facts = [
+        ("Ndim ≥ σ (Theorem 4.8)", paper["sigma"]),
+        ("Ndim ≥ the greedy PNN set (Section 6.4)", paper["greedy_pnn"]),
+        ("Ndim ≥ the largest PNN set (Lemma 4.9)", paper["largest_pnn"]),
+        ("Ndim ≤ kσ (Theorem 4.8)", paper["k_sigma"]),
+        (f"samples for ε = {epsilon}, δ = {delta} (Theorem 3.3)", sizes["theorem-3.3"]),
+        (f"samples with β = {beta} as well (Theorem 3.4)", sizes["theorem-3.4"]),
+    ]
+    say()
+    shown = [(fact, f"{value:,}") for fact, value in facts if value is not None]
+    say_table(["From the paper", ""], shown, "<>")
+
+
+def _describe_size(network: Network) -> str:
+    kinds = {network.masters[v].upper() for v in network.unknown}
+    masters = "mixed" if len(kinds) > 1 else next(iter(kinds), "no")
+    return (
+        f"n = {network.n:,}, k = {network.k}, σ = {network.sigma:,}, "
+        f"edges = {network.edge_count:,}, {masters} masters"
+    )
+
+
+def _write_evidence(result: Dimension, request: Request) -> None:
+    """Proofs get a limit of their own, since the search may have used up the user's."""
+    seconds = request.time_limit
+    if seconds is None and result.ndim is None:
+        seconds = DEFAULT_SECONDS
+    elif seconds is None and request.engine == "search":
+        seconds = _SECONDS_FOR_EVIDENCE
+    budget = Budget(0 if result.interrupted else seconds)
+    if request.certificate:
+        from verify.dimension.certify import certificate
+        from verify.solvers.export import write_certificate
+
+        evidence = certificate(result, budget)
+        write_certificate(request.certificate, evidence)
+        notice(f"wrote {request.certificate}")
+        if evidence["upper"] != result.upper:
+            notice(
+                f"note: it proves only {evidence['lower']:,} ≤ Ndim ≤ {evidence['upper']:,}; "
+                "a longer --time-limit may complete the proof"
+            )
+    if request.export and not result.interrupted:
+        from verify.dimension.export import export
+
+        for path in export(result, request.export, budget):
+            notice(f"wrote {path}")

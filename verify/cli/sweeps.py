@@ -1,0 +1,101 @@
+"""The options and the running that a census, a sample and a hunt share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from verify.cli.common import notice, progress_bar, say, say_json
+from verify.errors import InputError
+
+if TYPE_CHECKING:
+    from verify.census.family import Family
+    from verify.census.jobs import Job, Summary
+    from verify.census.scheduling import Schedule
+
+VerticesOption = Annotated[int | None, typer.Option("--n", help="The number of vertices.")]
+LayersOption = Annotated[int | None, typer.Option("--k", help="The number of layers.")]
+SigmaOption = Annotated[
+    int | None, typer.Option(help="Range over every V′ of this size.  [default: V′ = V]")
+]
+MastersOption = Annotated[
+    str | None,
+    typer.Option(
+        "--master",
+        metavar="or|and|mixed",
+        help="The master function. With --n, mixed ranges over every choice on V′; with a file, a "
+        "list separated by commas gives one for each vertex.  [default: the file's, or OR]",
+    ),
+]
+ShardOption = Annotated[
+    str | None,
+    typer.Option(metavar="I/M", help="Do only part I of M, counted from 1, for `merge`."),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+CheckpointOption = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Save progress here.  [default: in your state folder]"),
+]
+SaveOption = Annotated[
+    str | None,
+    typer.Option(metavar="OUT", help="Store the result as JSON, or the part that --shard made."),
+]
+
+_CLASSES_WORTH_AN_ESTIMATE = 10**8
+
+
+@contextmanager
+def swept(
+    job: Job, family: Family, schedule: Schedule, save: str | None, json: bool
+) -> Iterator[Summary]:
+    """Run the job and yield its summary. With --shard, store that part instead, and exit."""
+    from verify.census.scheduling import finished
+
+    if save and schedule.checkpoint and Path(save).resolve() == Path(schedule.checkpoint).resolve():
+        raise InputError(f"{save}: --save and --checkpoint need different files")
+    _announce_cost(job, family, schedule)
+    with ExitStack() as stack:
+        with progress_bar(str(family)) as update:
+            progress = stack.enter_context(finished(job, replace(schedule, progress=update)))
+        if schedule.shard is None:
+            try:
+                yield progress.summary
+            except typer.Exit:
+                stack.close()  # a verdict's exit status is no reason to keep the checkpoint
+                raise
+            return
+        path = save or f"{progress.stem}.json"
+        progress.save(path)
+    if json:
+        say_json({"shard": progress.part[0], "shards": progress.part[1], "file": path})
+    else:
+        say("Shard {}/{} is in {}; `merge` joins the shards.".format(*progress.part, path))
+    raise typer.Exit
+
+
+def _announce_cost(job: Job, family: Family, schedule: Schedule) -> None:
+    classes = job.classes // schedule.part[1]
+    if classes < _CLASSES_WORTH_AN_ESTIMATE:
+        return
+    from verify.census.jobs import seconds_for_each_class
+
+    seconds = classes * seconds_for_each_class(family)
+    if schedule.scheduler:
+        cost = f"{_duration(seconds)} of one core like this machine's"
+    else:
+        cost = f"{_duration(seconds / schedule.cores)} on {schedule.cores} cores"
+    notice(f"{classes:,} to go through; estimated time {cost}")
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} seconds"

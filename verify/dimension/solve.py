@@ -1,0 +1,93 @@
+"""The dimension of one network, by the engine of your choice."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from verify.dimension.result import Dimension
+from verify.errors import EngineFault, InputError
+from verify.multilayer.configurations import format_bits
+from verify.multilayer.network import Network, as_network
+from verify.solvers.budget import Budget
+
+ENGINES = ("search", "sat", "smt", "definition")
+DEFAULT_SECONDS = 10.0
+EXACT_SEARCH_VERTICES = 12
+_EXACT_SEARCH_SHARE = 0.8
+
+Progress = Callable[[int, int], None]
+
+
+def ndim(
+    source: Any,
+    *,
+    unknown: Iterable[Hashable] | None = None,
+    master: str | Sequence[str] | None = None,
+    engine: str = "search",
+    rule: str = "product",
+    time_limit: float | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Dimension:
+    """The Natarajan dimension of networkx layers, an instance dictionary or a Network.
+
+    The result is exact (`.ndim`) or an interval (`.lower`, `.upper`). The default engine stops
+    after 10 s unless given a `time_limit`; the others run to the end. `rule` is what the SAT
+    encoding assumes: "product" or "face". Ctrl-C returns the best so far, with `.interrupted` set.
+    """
+    network = as_network(source, unknown, master)
+    match engine:
+        case "search":
+            limit = DEFAULT_SECONDS if time_limit is None else time_limit
+            return _by_search(network, limit, seed, progress)
+        case "sat":
+            from verify.dimension.sat import ndim_by_sat
+
+            return ndim_by_sat(network, Budget(time_limit), rule)
+        case "smt":
+            from verify.dimension.smt import ndim_by_smt
+
+            return ndim_by_smt(network, Budget(time_limit))
+        case "definition":
+            return _by_definition(network, Budget(time_limit))
+    raise InputError(f"there is no engine {engine!r}; choose {', '.join(ENGINES)}")
+
+
+def _by_search(network: Network, seconds: float, seed: int, progress: Progress | None) -> Dimension:
+    if network.n > EXACT_SEARCH_VERTICES:
+        return _interval(network, Budget(seconds), seed, progress)
+    from verify.dimension.faces.table import TooManyOptions
+    from verify.dimension.search import load_kernels, search
+
+    load_kernels()
+    budget = Budget(seconds)
+    try:
+        exact = search(network, budget.at_most(seconds * _EXACT_SEARCH_SHARE))
+    except TooManyOptions:
+        return _interval(network, budget, seed, progress)
+    if exact.ndim is not None:
+        return exact
+    # The exact search works down from above, so it has no shattered set until it ends.
+    bounds = _interval(network, Budget(0) if exact.interrupted else budget, seed, progress)
+    if exact.upper < bounds.upper:
+        bounds = replace(bounds, upper=exact.upper, rules=exact.rules, upper_evidence=None)
+    return replace(bounds, interrupted=exact.interrupted or bounds.interrupted)
+
+
+def _interval(network: Network, budget: Budget, seed: int, progress: Progress | None) -> Dimension:
+    from verify.dimension.large.interval import interval
+
+    return interval(network, budget, progress, seed)
+
+
+def _by_definition(network: Network, budget: Budget) -> Dimension:
+    from verify.dimension.shattering import shatter
+    from verify.trusted.definition import Oracle
+
+    largest = Oracle(network.to_json()).largest_shattered_set(give_up=lambda: budget.expired)
+    upper = 1 << network.n if budget.expired else len(largest)
+    # The definition names no contested vertices, which a certificate needs.
+    dealt = shatter(network, [format_bits(c, network.n) for c in largest])
+    if not dealt.shattered:
+        raise EngineFault("SAT and the literal definition disagree on a shattered set")
+    return Dimension(network, tuple(dealt.members), upper, "definition", ())
