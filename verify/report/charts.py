@@ -1,0 +1,45 @@
+"""The census's plots. They are drawn from shapes, so no plotting library's release changes them."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from verify.report.document.drawing import (
+    BLUE,
+    INK,
+    MUTED,
+    ORANGE,
+    RULE,
+    Box,
+    Label,
+    Line,
+    Panel,
+    Shape,
+)
+
+_WIDTH, _ROW = 240, 21
+
+
+def percent(share: Fraction) -> str:
+    """Never rounds to 0% or 100% a share that is not exactly that."""
+    if share in (0, 1):
+        return f"{share * 100}%"
+    text = f"{float(share):.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+
+
+def bars_panel(
+    title: str, shares: Mapping[str, Fraction], marked: Sequence[str] = (), rows: int = 0
+) -> Panel:
+    """A bar for each share, with room for at least `rows` of them."""
+    left = 20 + 7 * max(map(len, shares))
+    longest = _WIDTH - left - 62
+    shapes: list[Shape] = [Label(_WIDTH / 2, 18, title, colour=INK, bold=True)]
+    for i, (name, share) in enumerate(shares.items()):
+        y, length = 44 + i * _ROW, float(share) * longest
+        colour = ORANGE if name in marked else BLUE
+        shapes.append(Label(left - 7, y, name, anchor="end"))
+        if share:
+            shapes.append(Box(left, y - 7, length, 14, colour, colour))
+        shapes.append(Label(left + length + 6, y, percent(share), 12, MUTED, "start"))
+    axis = Line((left, 33), (left, 34 + len(shares) * _ROW), RULE, 1)
+    return Panel(_WIDTH, 46 + max(rows, len(shares)) * _ROW, [axis, *shapes])

@@ -1,0 +1,113 @@
+"""One page for each refuted claim, to be confirmed with a pencil."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from verify.report import naming
+from verify.report.citation import made_by
+from verify.report.claim_pages import stored_blocks
+from verify.report.document.blocks import (
+    Badge,
+    Block,
+    Bullets,
+    Code,
+    Heading,
+    Link,
+    Page,
+    Paragraph,
+    Strong,
+    listed,
+)
+from verify.report.dossier import (
+    CERTIFICATE,
+    DYNAMICS,
+    Dossier,
+    command_line,
+    origin_blocks,
+    recheck_blocks,
+)
+from verify.report.evidence import kept_or_new
+from verify.report.illustrations import illustrate
+from verify.report.stored import Json, Stored
+
+_TITLES = {
+    "result": "A counterexample",
+    "step": "A step to repair",
+    "extension": "A limit to the results",
+}
+
+
+def dossier_of(claim: Json, stored: Stored, earlier: Sequence[Path]) -> Dossier:
+    """`earlier` are the folders of reports whose certificates may still serve."""
+    stem, found = f"counterexamples/{claim['id']}", claim["counterexample"]
+    paths = [folder / (stem + CERTIFICATE) for folder in earlier]
+    certificate, verdict = kept_or_new(claim["id"], found["instance"], paths)
+    blocks = [
+        *_claim(claim, stored),
+        Heading("The counterexample"),
+        illustrate(f"{stem}.svg", certificate),
+        *[Paragraph(DYNAMICS)] * ("layers" in found["instance"]),
+        *stored_blocks(found["explanation"]),
+        Paragraph(_smallness(found)),
+        *_repair(stored.claims[claim["refutation"]["repair"]]),
+        Heading("To confirm it by machine"),
+        command_line("check", claim["id"], "--replay"),
+        *recheck_blocks(stem, verdict),
+    ]
+    kind = "Our own guess" if naming.is_ours(claim) else _TITLES[claim["refutation"]["kind"]]
+    title = f"{kind}: {naming.name_of(claim) if naming.is_ours(claim) else claim['place']}"
+    page = Page(stem, naming.counterexample_anchor(claim), title, blocks)
+    origin = origin_blocks(
+        ["Generated from ", Code(stored.check["command"]), f", run with {made_by(stored.check)}."]
+    )
+    return Dossier(page, found["instance"] | {"refutes": claim["id"]}, certificate, origin)
+
+
+def index_page(stored: Stored) -> Page:
+    items = [
+        [
+            Link(naming.place_of(claim), naming.counterexample_anchor(claim)),
+            f" ({naming.paper_of(claim)}): {claim['refutation']['meaning']}.",
+        ]
+        for claim in stored.refuted
+    ]
+    introduction = Paragraph(
+        "Each has a page of its own, also as HTML and LaTeX, with the instance and a certificate."
+    )
+    title = "Counterexamples"
+    return Page(
+        "counterexamples/README", "counterexamples", title, [introduction, Bullets(items)], title
+    )
+
+
+def _claim(claim: Json, stored: Stored) -> Iterator[Block]:
+    refutation, paper = claim["refutation"], stored.check["papers"][naming.paper_of(claim)]
+    relation = (
+        "The claim is about the model of" if naming.is_ours(claim) else "The numbering is that of"
+    )
+    yield Paragraph([f"{relation} “{paper}”. In our words (", Code(claim["id"]), "):"])
+    yield Paragraph(claim["statement"], quoted=True)
+    resting = [naming.with_verdict(stored.claims[other]) for other in refutation["affects"]]
+    yield Paragraph(
+        [
+            Strong(f"{naming.capitalised(refutation['meaning'])}."),
+            f" {refutation['note']} ",
+            ["Resting on it: ", listed(resting), "."] if resting else "No other claim rests on it.",
+        ]
+    )
+
+
+def _smallness(found: Json) -> str:
+    if found["sampled"]:
+        return f"It was drawn at random ({found['part']}), so a smaller one may exist."
+    return (
+        f"No counterexample comes earlier in the search. Scope: {found['smallest_in']}. "
+        f"Order: {found['order']}."
+    )
+
+
+def _repair(repair: Json) -> Iterator[Block]:
+    yield Heading("The repair")
+    yield Paragraph(repair["statement"], quoted=True)
+    link = Link(repair["id"], naming.claim_anchor(repair))
+    yield Paragraph([Badge(repair["verdict"]), f" {naming.reach(repair)} (", link, ")."])

@@ -1,0 +1,1 @@
+"""One description of a page, written out as Markdown, HTML or LaTeX."""

@@ -1,0 +1,36 @@
+"""Whether stored results still say what this release's claims and recorded verdicts say."""
+
+from collections.abc import Iterator
+
+from verify.claims.catalogue import list_claims
+from verify.claims.records import record_of
+from verify.report.stored import Json, Stored
+
+
+def _essence(record: Json) -> list[object]:
+    """The rest of a counterexample's record depends on whether the run was a full one."""
+    found = record.get("counterexample") or {}
+    return [found.get("instance"), found.get("explanation")]
+
+
+def outdated(stored: Stored) -> Iterator[str]:
+    current, results = {claim.id: claim for claim in list_claims()}, stored.claims
+    for claim_id in sorted(results.keys() - current.keys()):
+        yield f"{claim_id} is no longer a claim"
+    for claim_id, claim in current.items():
+        result, record = results.get(claim_id), record_of(claim_id)
+        if result is None:
+            yield f"{claim_id} has no stored result"
+        elif result["verdict"] != record.get("verdict"):
+            recorded = record.get("verdict", "missing")
+            yield f"{claim_id} is {result['verdict']}, but the recorded verdict is {recorded}"
+        elif _essence(result) != _essence(record):
+            yield f"{claim_id} has another counterexample than the recorded one"
+        elif any(result.get(key) != value for key, value in claim.describe().items()):
+            yield f"{claim_id} is now worded differently"
+        elif [(p["id"], p["statement"]) for p in result["proofs"]] != [
+            (p.id, p.statement) for p in claim.proofs
+        ]:
+            yield f"{claim_id} now has other proofs"
+        elif result["problems"]:
+            yield f"{claim_id} failed: {result['problems'][0]}"

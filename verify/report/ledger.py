@@ -1,0 +1,86 @@
+"""Writes generated files, and only ever replaces or removes what it wrote itself.
+
+A ledger in the folder holds the digest of each file as it was written.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from verify.errors import InputError
+from verify.files import read_json, write_text
+
+_FORMAT = "verify-generated"
+
+
+def _digest(content: bytes) -> str:
+    # git may change the line ends on checkout, which is no edit.
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Output:
+    folder: Path
+    files: Mapping[str, str]  # by path from the folder
+    ledger: str = ".generated.json"
+
+    def differences(self) -> Iterator[str]:
+        """How the folder differs from what `write` would leave in it."""
+        for name, digest in self._wanted().items():
+            if (found := self._on_disk(name)) != digest:
+                yield f"{self.folder / name} is {'missing' if found is None else 'out of date'}"
+        for name in self._left_over():
+            yield f"{self.folder / name} is no longer generated"
+
+    def refuse_to_lose_work(self) -> None:
+        written = self._written()
+        for name, digest in self._wanted().items():
+            if self._on_disk(name) not in (None, digest, written.get(name)):
+                cause = "was edited after it was" if name in written else "exists and was not"
+                raise InputError(
+                    f"{self.folder / name} {cause} generated; move it away or choose another folder"
+                )
+
+    def write(self) -> list[Path]:
+        self.refuse_to_lose_work()
+        wanted = self._wanted()
+        for name in self._left_over():
+            (self.folder / name).unlink()
+        for name, text in self.files.items():
+            if self._on_disk(name) != wanted[name]:
+                write_text(self.folder / name, text)
+        ledger = {"format": _FORMAT, "version": 1, "files": wanted}
+        write_text(self.folder / self.ledger, json.dumps(ledger, indent=1) + "\n")
+        return [self.folder / name for name in self.files]
+
+    def _wanted(self) -> dict[str, str]:
+        return {name: _digest(text.encode()) for name, text in sorted(self.files.items())}
+
+    def _on_disk(self, name: str) -> str | None:
+        try:
+            return _digest((self.folder / name).read_bytes())
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise InputError(f"{self.folder / name}: {error.strerror}") from None
+
+    def _written(self) -> dict[str, str]:
+        if self._on_disk(self.ledger) is None:
+            return {}
+        match read_json(self.folder / self.ledger):
+            case {"format": found, "files": dict(files)} if found == _FORMAT:
+                return files
+        raise InputError(f"{self.folder / self.ledger} is not a list of generated files")
+
+    def _left_over(self) -> list[str]:
+        inside = self.folder.resolve()
+        return [
+            name
+            for name, digest in self._written().items()
+            if name not in self.files
+            and (inside / name).resolve().is_relative_to(inside)
+            and (inside / name).is_file()
+            and self._on_disk(name) == digest
+        ]

@@ -1,0 +1,83 @@
+"""How the report names, sorts and links the claims."""
+
+import re
+from collections.abc import Iterable
+
+from verify.report.document.blocks import Badge, Link, Text
+from verify.report.stored import Json
+
+MEANINGS = {
+    "proved": "for every size, by an SMT solver",
+    "holds": "on every instance of a stated scope",
+    "refuted": "false as printed, with a counterexample",
+    "vacuous": "says nothing within the scope",
+    "unchecked": "not a finite statement",
+    "undecided": "the time limit ran out",
+    "crashed": "the check itself failed",
+}
+
+
+def paper_of(claim: Json) -> str:
+    return claim["id"].partition("/")[0]
+
+
+def name_of(claim: Json) -> str:
+    return claim["id"].partition("/")[2]
+
+
+def is_theorem(claim: Json) -> bool:
+    return bool(re.fullmatch(r"theorem-[\d.]+", name_of(claim)))
+
+
+def is_ours(claim: Json) -> bool:
+    return claim["place"].startswith("ours")
+
+
+def is_printed(claim: Json) -> bool:
+    """Whether the paper asserts it, unlike a repair, an extension or a statement of our own."""
+    extension = claim.get("refutation", {}).get("kind") == "extension"
+    return not (is_ours(claim) or extension or name_of(claim).endswith("-repaired"))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def place_of(claim: Json) -> str:
+    return f"{name_of(claim)} (ours)" if is_ours(claim) else capitalised(claim["place"])
+
+
+def claim_anchor(claim: Json) -> str:
+    return claim["id"].replace("/", "-")
+
+
+def counterexample_anchor(claim: Json) -> str:
+    return f"counterexample-{claim_anchor(claim)}"
+
+
+def link_to(claim: Json) -> Link:
+    """By its number where it is a whole numbered statement, else by its id."""
+    numbered = re.fullmatch(r"(theorem|lemma|claim|observation)-([\d.]+)", name_of(claim))
+    text = f"{numbered[1].title()} {numbered[2]}" if numbered else name_of(claim)
+    return Link(text, claim_anchor(claim))
+
+
+def with_verdict(claim: Json) -> Text:
+    return [link_to(claim), " ", Badge(claim["verdict"])]
+
+
+def reach(claim: Json) -> str:
+    """How far the verdict goes, as a phrase."""
+    if claim["verdict"] != "holds":
+        return claim.get("reason") or MEANINGS[claim["verdict"]]
+    return f"on {instances_of(claim)}: {claim['scope']}"
+
+
+def instances_of(claim: Json) -> str:
+    count = f"{claim['instances']:,} instance{'s' * (claim['instances'] != 1)}"
+    return count + f" ({claim['sampled']:,} of them sampled)" * bool(claim["sampled"])
+
+
+def rule_names(rules: Iterable[str]) -> str:
+    """Such as "product rule and the face rule"."""
+    return " and the ".join(rule.replace("-", " ") for rule in rules)

@@ -1,0 +1,57 @@
+"""Real networks: certified intervals for the dimension, and the paper's experiments."""
+
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from verify.files import read_text
+from verify.report.document.blocks import Block, File, Heading, Image, Page, Paragraph, Table
+from verify.report.stored import Json
+
+EXPERIMENTS = "experiments"
+_COLUMNS = {
+    "n": "n",
+    "k": "k",
+    "edges": "edges",
+    "greedy": "greedy PNN",
+    "pnn": "largest PNN",
+    "lower": "Ndim ≥",
+    "upper": "Ndim ≤",
+    "capacity": "capacity sum",
+}
+
+
+def network_pages(networks: Json | None, output: Path) -> list[Page]:
+    """One page, or none if neither kind of result is there."""
+    blocks = [*(_intervals(networks) if networks else ()), *_experiments(output / EXPERIMENTS)]
+    return [Page("networks", "networks", "Large networks", blocks, "Networks")] * bool(blocks)
+
+
+def _intervals(networks: Json) -> Iterator[Block]:
+    yield Heading("Certified intervals")
+    yield Paragraph(
+        "The paper estimates Ndim from below by a greedy set of pairwise non-nested neighbourhoods "
+        "(PNN), and bounds it above by kσ. Here each end of the interval has a certificate."
+    )
+    yield Table(
+        ["network", *_COLUMNS.values(), "kσ"],
+        [
+            [row["name"], *(f"{row[key]:,}" for key in _COLUMNS), f"{row['k'] * row['sigma']:,}"]
+            for row in networks["networks"]
+        ],
+    )
+    yield Paragraph(networks["credit"])
+
+
+def _experiments(folder: Path) -> Iterator[Block]:
+    plots = sorted(folder.glob("*.svg"))
+    if plots:
+        yield Heading("The paper's experiments, run again")
+    for plot in plots:
+        name, path = plot.stem.replace("-", " ").capitalize(), f"{EXPERIMENTS}/{plot.name}"
+        yield Image(path, read_text(plot), f"{name} of the multilayer paper, from a new run.")
+        if plot.with_suffix(".md").exists():
+            page = File(
+                "where it agrees with the paper's text", f"{posixpath.splitext(path)[0]}.md"
+            )
+            yield Paragraph(["See its method and ", page, "."])

@@ -1,0 +1,131 @@
+"""The report's first page: what is proved, what holds and how far, and what is false."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from verify.report import naming
+from verify.report.document.blocks import (
+    Badge,
+    Block,
+    Code,
+    Heading,
+    Link,
+    Page,
+    Paragraph,
+    Strong,
+    Table,
+    Tally,
+    Text,
+    counted,
+    listed,
+)
+from verify.report.stored import Json, Stored
+
+_KINDS = {"result": "a stated result", "step": "a step of a proof", "extension": "an extension"}
+
+
+def overview_page(stored: Stored, contents: Sequence[Text]) -> Page:
+    printed = list(filter(naming.is_printed, stored.check["claims"]))
+    verdicts = Counter(claim["verdict"] for claim in printed)
+    titles = [f"“{title}”" for title in stored.check["papers"].values()]
+    blocks = [
+        Paragraph([f"Checks of {counted(len(printed), 'statement')} from ", listed(titles), "."]),
+        *_warnings(stored),
+        Paragraph(list(_finding(stored, printed)), quoted=True),
+        Tally([(v, verdicts[v], meaning) for v, meaning in naming.MEANINGS.items() if verdicts[v]]),
+        Paragraph(
+            [
+                f"Another {len(stored.claims) - len(printed)} claims are repairs, extensions and "
+                "statements of our own. See also ",
+                listed(contents),
+                ".",
+            ]
+        ),
+    ]
+    for paper, title in stored.check["papers"].items():
+        claims = [claim for claim in printed if naming.paper_of(claim) == paper]
+        blocks += [Heading(title, anchor=f"paper-{paper}"), *_paper(claims, stored)]
+    return Page("README", "summary", "Machine checks of two PAC-learning papers", blocks, "Summary")
+
+
+def _warnings(stored: Stored) -> Iterator[Block]:
+    if failed := [naming.link_to(c) for c in stored.check["claims"] if c["problems"]]:
+        yield Paragraph([Strong("This run failed its own tests"), " at ", listed(failed), "."])
+    if not stored.check["full"]:
+        command = Code("python -m verify check --full")
+        yield Paragraph(
+            ["These results are from the quick scopes; ", command, " searches further."]
+        )
+
+
+def _finding(stored: Stored, printed: Sequence[Json]) -> Iterator[Text]:
+    refuted = [claim for claim in printed if claim["verdict"] == "refuted"]
+    theorems = [naming.link_to(claim) for claim in refuted if naming.is_theorem(claim)]
+    if theorems:
+        yield [Strong("Refuted:"), " ", listed(theorems), "."]
+    else:
+        yield Strong("No theorem is refuted.")
+    kinds = {
+        kind: [claim for claim in refuted if claim["refutation"]["kind"] == kind] for kind in _KINDS
+    }
+    if results := kinds["result"]:
+        touched = {other.text for claim in results for other in _theorems_on(claim, stored)}
+        yield f" False as printed: {counted(len(results), 'stated result')}, on which "
+        yield [listed(sorted(touched)), " rest."] if touched else "no theorem rests."
+    if steps := kinds["step"]:
+        yield f" To be repaired: {counted(len(steps), 'step of a proof', 'steps of proofs')}, "
+        yield "whose results stand."
+    repairs = Counter(stored.claims[claim["refutation"]["repair"]]["verdict"] for claim in refuted)
+    if refuted and repairs.keys() <= {"proved", "holds"}:
+        yield " Each has a repair that passes the same kind of check."
+    if open_ones := sum(naming.is_theorem(c) and c["verdict"] == "unchecked" for c in printed):
+        yield f" Beyond a finite check, with any gaps noted below: {counted(open_ones, 'theorem')}."
+
+
+def _theorems_on(claim: Json, stored: Stored) -> list[Link]:
+    resting = (stored.claims[other] for other in claim["refutation"]["affects"])
+    return [naming.link_to(other) for other in resting if naming.is_theorem(other)]
+
+
+def _place(claim: Json) -> Link:
+    return Link(naming.place_of(claim), naming.claim_anchor(claim))
+
+
+def refuted_table(claims: Sequence[Json], stored: Stored) -> Table:
+    rows = [
+        (
+            Link(naming.place_of(claim), naming.counterexample_anchor(claim)),
+            _KINDS[claim["refutation"]["kind"]],
+            claim["refutation"]["note"],
+            listed(_theorems_on(claim, stored)) or "none",
+            Badge(stored.claims[claim["refutation"]["repair"]]["verdict"]),
+        )
+        for claim in claims
+    ]
+    return Table(
+        ("where", "what is false", "why, and what remains", "theorems touched", "repair"), rows
+    )
+
+
+def _paper(claims: Sequence[Json], stored: Stored) -> Iterator[Block]:
+    theorems = list(filter(naming.is_theorem, claims))
+    yield Heading("The theorems", 2)
+    rows = [(_place(c), Badge(c["verdict"]), c.get("gap") or naming.reach(c)) for c in theorems]
+    yield Table(("theorem", "verdict", "how far"), rows)
+    if refuted := [claim for claim in claims if claim["verdict"] == "refuted"]:
+        yield Heading("False as printed", 2)
+        yield refuted_table(refuted, stored)
+    others = [claim for claim in claims if claim not in theorems and claim not in refuted]
+    yield Heading("The other statements", 2)
+    for verdict, meaning in naming.MEANINGS.items():
+        alike = [claim for claim in others if claim["verdict"] == verdict]
+        if verdict == "holds" and alike:
+            yield Paragraph([Badge(verdict), f" {meaning}:"])
+            yield Table(
+                ("statement", "instances", "scope"),
+                [(naming.link_to(c), f"{c['instances']:,}", c["scope"]) for c in alike],
+            )
+        elif alike:
+            yield Paragraph(
+                [Badge(verdict), f" {meaning}: ", listed([*map(naming.link_to, alike)]), "."]
+            )

@@ -1,0 +1,131 @@
+"""Draws instances: graphs side by side with the same vertex positions, and tables of bits."""
+
+from collections.abc import Collection, Iterable, Sequence
+from math import cos, pi, sin
+
+from verify.multilayer.network import Network
+from verify.report.document.blocks import Picture
+from verify.report.document.drawing import (
+    BLUE,
+    INK,
+    MUTED,
+    ORANGE,
+    PAPER,
+    RULE,
+    WASH,
+    Box,
+    Disc,
+    Label,
+    Line,
+    Panel,
+    Shape,
+)
+
+_VERTEX = 12  # radius
+_TITLE = 30  # height
+_NAME_LENGTH = 12
+_CELL = 30
+
+
+def _shortened(name: str, length: int) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
+def _directions(n: int) -> list[tuple[float, float]]:
+    """Clockwise from the top left, with a level base."""
+    angles = [(2 * v - (n % 2 == 0)) * pi / n for v in range(n)]
+    return [(sin(angle), -cos(angle)) for angle in angles] if n > 1 else [(0, 0)]
+
+
+def graph_panel(
+    title: str,
+    n: int,
+    edges: Iterable[Sequence[int]],
+    filled: Collection[int] = (),
+    squares: Collection[int] = (),
+    names: Sequence[str] | None = None,
+    first: int = 0,
+) -> Panel:
+    """Vertices are numbered from `first`; their names, if any, stand outside the circle."""
+    names = [_shortened(name, _NAME_LENGTH) for name in names or ()]
+    radius = max(46, 7 * n) if n != 4 else 54
+    directions = _directions(n)
+    heights = [radius * dy for _, dy in directions]
+    margin = 24 + 14 * bool(names)
+    width = 2 * (radius + 24) + 8 * max(map(len, names), default=0) * 2
+    top = _TITLE + margin - 6 - min(heights)
+    places = [(width / 2 + radius * dx, top + radius * dy) for dx, dy in directions]
+    shapes: list[Shape] = [Label(width / 2, 18, _shortened(title, width // 8), colour=MUTED)]
+    shapes += [Line(places[u], places[v]) for u, v in edges]
+    for v, (x, y) in enumerate(places):
+        fill, stroke, ink = (BLUE, BLUE, PAPER) if v in filled else (PAPER, INK, INK)
+        if v in squares:
+            shapes.append(Box(x - _VERTEX, y - _VERTEX, 2 * _VERTEX, 2 * _VERTEX, fill, stroke, 2))
+        else:
+            shapes.append(Disc(x, y, _VERTEX, fill, stroke))
+        shapes.append(Label(x, y, str(v + first), 14, ink, bold=True))
+    for name, (x, y), (dx, dy) in zip(names, places, directions, strict=False):
+        if abs(dx) < 0.01:
+            shapes.append(Label(x, y + (22 if dy > 0 else -22), name, 12))
+        else:
+            shapes.append(
+                Label(x + 18 * dx, y + 21 * dy, name, 12, anchor="start" if dx > 0 else "end")
+            )
+    return Panel(width, round(top + max(heights) + margin), shapes)
+
+
+def layer_panels(network: Network) -> list[Panel]:
+    squares = [v for v, master in enumerate(network.masters) if master == "and"]
+    return [
+        graph_panel(
+            f"layer {network.layer_name(i)}",
+            network.n,
+            edges,
+            network.unknown,
+            squares,
+            network.names,
+        )
+        for i, edges in enumerate(network.layers)
+    ]
+
+
+def legend(network: Network) -> str:
+    unknown = "Filled vertices are in V′: their thresholds are unknown."
+    masters = {
+        frozenset({"or"}): "Every master is OR.",
+        frozenset({"and"}): "Every master is AND.",
+    }.get(frozenset(network.masters), "Circles have an OR master and squares an AND master.")
+    return f"{unknown} {masters}"
+
+
+def network_picture(path: str, network: Network, lead: str = "The network.") -> Picture:
+    return Picture(path, layer_panels(network), f"{lead} {legend(network)}")
+
+
+def bits_panel(
+    title: str,
+    columns: Sequence[str],
+    rows: Sequence[tuple[str, str, str]],
+    marked: Collection[int] = (),
+) -> Panel:
+    """A row is its name, its bits and a remark. Marked columns are outlined."""
+    left = 22 + 7 * max(len(name) for name, _, _ in rows)
+    right = left + _CELL * len(columns)
+    width = max(right + 24 + 7 * max(len(remark) for _, _, remark in rows), 8 * len(title))
+    top = _TITLE + 24
+    shapes: list[Shape] = [Label(width / 2, 18, title, colour=MUTED)]
+    for j, column in enumerate(columns):
+        colour = ORANGE if j in marked else INK
+        shapes.append(
+            Label(left + (j + 0.5) * _CELL, top - 13, column, 14, colour, bold=j in marked)
+        )
+    for i, (name, bits, remark) in enumerate(rows):
+        y = top + (i + 0.5) * _CELL
+        shapes.append(Label(left - 8, y, name, colour=MUTED, anchor="end"))
+        for j, bit in enumerate(bits):
+            fill, ink = (BLUE, PAPER) if bit == "1" else (WASH, MUTED)
+            stroke = ORANGE if j in marked else RULE
+            shapes.append(Box(left + j * _CELL + 2, y - 13, 26, 26, fill, stroke, 4))
+            shapes.append(Label(left + (j + 0.5) * _CELL, y, bit, 14, ink, bold=bit == "1"))
+        shapes.append(Label(right + 8, y, remark, anchor="start"))
+    return Panel(width, top + _CELL * len(rows) + 14, shapes)
