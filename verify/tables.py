@@ -7,10 +7,11 @@ comments. Every row keeps its line number, for error messages.
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
+from sys import intern
 
 from verify.errors import InputError
 from verify.files import MAX_FILE_BYTES, PathLike, read_text
@@ -19,6 +20,7 @@ Cells = tuple[str, ...]
 
 SPACES = " "
 SEPARATORS = "\t;|,"  # by priority: a comma may also sit inside a name or a number
+MAX_LINES = 10_000_000
 _SAMPLED_LINES = 200
 _COMMENT = re.compile(r"[#%]+(\s|$)")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
@@ -71,6 +73,8 @@ def parse_table(text: str, path: PathLike, separators: str = SEPARATORS + SPACES
     """Split text at the likeliest of the separators. A comment starts with "# " or "% "."""
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text; save it as CSV or plain text in UTF-8")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path}: longer than the limit of {MAX_LINES:,} lines")
     lines = text.split("\n")
     comments = []
     if "#" in text or "%" in text:
@@ -84,10 +88,11 @@ def parse_table(text: str, path: PathLike, separators: str = SEPARATORS + SPACES
     numbers, rows = [], []
     for number, cells in _split(lines, separator, '"' in text, path):
         while cells and not cells[-1]:
-            cells = cells[:-1]
+            cells.pop()
         if cells:
             numbers.append(number)
-            rows.append(cells)
+            # Names recur, and one copy of each saves half the memory.
+            rows.append(tuple(map(intern, cells)))
     if rows and not rows[-1][0]:
         margin = min(len(list(takewhile("".__eq__, cells))) for cells in rows)
         rows = [cells[margin:] for cells in rows]
@@ -99,6 +104,14 @@ def heading(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.casefold())
 
 
+def column_finder(header: Cells, last: bool = False) -> Callable[[str], int]:
+    """Looks up the first or last column of a name: as spelled, else in any case, else −1."""
+    columns = list(enumerate(header))[:: 1 if last else -1]
+    exact = {cell: column for column, cell in columns}
+    folded = {cell.casefold(): column for column, cell in columns}
+    return lambda name: exact.get(name, folded.get(name.casefold(), -1))
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number, with a decimal point or a decimal comma."""
     return bool(_NUMBER.fullmatch(cell))
@@ -106,17 +119,17 @@ def is_number(cell: str) -> bool:
 
 def _split(
     lines: Sequence[str], separator: str, quoted: bool, path: PathLike
-) -> Iterator[tuple[int, Cells]]:
+) -> Iterator[tuple[int, list[str]]]:
     if not quoted:
         if separator == SPACES:
-            return enumerate(map(tuple, map(str.split, lines)), start=1)
-        return enumerate((tuple(map(str.strip, line.split(separator))) for line in lines), start=1)
+            return enumerate(map(str.split, lines), start=1)
+        return enumerate((list(map(str.strip, line.split(separator))) for line in lines), start=1)
     return _split_quoted(lines, separator, path)
 
 
 def _split_quoted(
     lines: Sequence[str], separator: str, path: PathLike
-) -> Iterator[tuple[int, Cells]]:
+) -> Iterator[tuple[int, list[str]]]:
     if separator == SPACES:
         lines = [line.replace("\t", " ").strip() for line in lines]
     # The strict reader notices a quote that is never closed, but allows no space after one.
@@ -127,7 +140,7 @@ def _split_quoted(
     number = 1
     try:
         for cells in reader:
-            yield number, tuple(map(str.strip, cells))
+            yield number, list(map(str.strip, cells))
             number = reader.line_num + 1
     except csv.Error:
         raise InputError(f"{path}, line {number}: a quotation mark is not closed") from None
@@ -143,7 +156,8 @@ def _find_separator(lines: Sequence[str], separators: str) -> str:
         split = [line for line in sample if separator in line]
         # A long title can outnumber a short table, so the last two lines count as well.
         common = 2 * len(split) > len(sample) or (split and split[-2:] == sample[-2:])
-        if common or (split and SPACES not in separators):
+        unspaced = all(len(line.split()) == 1 for line in sample if separator not in line)
+        if common or (split and (unspaced or SPACES not in separators)):
             support[separator] = _commonest(Counter(line.count(separator) for line in split))[0]
     if not support:
         return separators[-1]

@@ -1,20 +1,18 @@
-"""Training examples and target thresholds, from Python values or from files."""
+"""Training examples, from Python values or from files."""
 
 import re
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from verify.errors import InputError, located
+from verify.errors import InputError
 from verify.files import PathLike, read_json, read_json_lines
 from verify.multilayer.batches import Batch
 from verify.multilayer.configurations import format_bits
-from verify.multilayer.learner import Hypothesis
 from verify.multilayer.network import Network
-from verify.spreadsheet import text_cell
-from verify.tables import Cells, Table, heading, is_number, read_table
+from verify.tables import Cells, Table, column_finder, heading, is_number, read_table
 
 _BEFORE = {"configuration", "config", "state", "before", "input", "current"}
 _AFTER = {"successor", "next", "nextstate", "after", "output"}
@@ -65,7 +63,8 @@ def _examples(
     for number, pair in rows:
         if isinstance(pair, Mapping):
             fields = {heading(str(key)): value for key, value in pair.items()}
-            pair = [fields[key] for keys in (_BEFORE, _AFTER) for key in keys & fields.keys()]
+            found = [keys & fields.keys() for keys in (_BEFORE, _AFTER)]
+            pair = [fields[keys.pop()] for keys in found if len(keys) == 1]
         try:
             if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
                 raise InputError("expected a configuration and its successor")
@@ -100,125 +99,79 @@ def bit_string(value: Any, n: int, integers: bool = True) -> str:
     raise InputError(f"expected {n} states, each 0 or 1, not {reprlib.repr(value)}{hint}")
 
 
-def _table_pairs(table: Table, network: Network) -> list[tuple[int, Any]]:
+def _table_pairs(table: Table, network: Network) -> Iterator[tuple[int, Any]]:
     """Two bit strings a row, or 2n cells of one state each."""
-    n, header, header_line = network.n, (), 0
-    top = 0
-    while top < len(table) and not _holds_states(table.rows[top], n):
+    n = network.n
+    top = header_line = 0
+    header: Cells = ()
+    for line, cells in table:
+        if _holds_states(cells, n) or all(
+            words.intersection(map(heading, header)) for words in (_BEFORE, _AFTER)
+        ):
+            break
         top += 1
-    if top == len(table):
-        top = min(1, len(table) - 1)
-    for line, cells in list(table)[:top]:
-        if len(cells) == table.width:
-            header, header_line = cells, line
+        if len(cells) >= table.width:
+            header_line, header = line, cells
+    if top == len(table) > 1:
+        raise InputError(f"line {table.lines[1]}: expected {n} states, each 0 or 1, and {n} more")
     table = table.skip(top).without(header)
-    if table.width == 2 * n > 2 and all(
-        len(cell) == 1 or cell.lower() in _STATES for cell in table.rows[0]
-    ):
-        order = _wide_order(table, header_line, header, network)
-        return [
-            (
-                line,
-                [[cells[half + i] for i in order] for half in (0, n)]
-                if len(cells) == 2 * n
-                else (),
-            )
-            for line, cells in table
-        ]
     named = [
         [i for i, cell in enumerate(header) if heading(cell) in words]
         for words in (_BEFORE, _AFTER)
     ]
+    halves = [[0], [1]]
     if all(len(columns) == 1 for columns in named):
-        return [
-            (line, [cells[i] for (i,) in named if i < len(cells) <= len(header)])
-            for line, cells in table
-        ]
-    if 1 in named[0] or 0 in named[1]:
-        raise table.error(header_line, "call the columns configuration and successor")
-    return list(table)
+        halves = named
+    elif header and len(header) >= 2 * n > 2:
+        halves = _columns_by_vertex(header_line, header, network)
+    elif table.width == 2 * n:
+        halves = [list(range(n)), list(range(n, 2 * n))]
+    elif 1 in named[0] or 0 in named[1]:
+        raise InputError(f"line {header_line}: call the columns configuration and successor")
+    least = max(map(max, halves)) + 1
+    most = len(header) if halves is named or len(halves[0]) > 1 else least
+    for line, cells in table:
+        if not least <= len(cells) <= max(least, most):
+            raise InputError(
+                f"line {line}: expected a configuration and its successor, as two bit strings "
+                f"or {2 * n} single states, but found {len(cells)} columns"
+            )
+        yield (
+            line,
+            [cells[half[0]] if len(half) == 1 else [cells[i] for i in half] for half in halves],
+        )
 
 
 def _holds_states(cells: Cells, n: int) -> bool:
     """Whether the row is an example, sound or not, rather than a title or header."""
     states = [cell for cell in cells if re.fullmatch("[01]+", cell) or cell.lower() in _STATES]
-    return len(states) > min(n, len(cells) - 1) or any(len(cell) == n > 1 for cell in states)
+    if len(cells) >= 2 * n > 2 and all(len(cell) < n or not cell.isdigit() for cell in states):
+        return 4 * len(states) >= 3 * len(
+            cells
+        )  # numbered vertices put a few 0s and 1s in a header
+    numbers = sum(map(is_number, cells))
+    return (
+        any(len(cell) == n for cell in states)
+        or numbers == len(cells)
+        or 2 * len(states) >= max(len(cells), 2)
+    )
 
 
-def _wide_order(table: Table, line: int, header: Cells, network: Network) -> list[int]:
-    """Each vertex's column within a half, from a header such as a,b,a',b'."""
-    n = network.n
-    if not header:
-        return list(range(n))
-    column = {name: i for i, name in enumerate(header[:n])}
-    names = [network.name(v) for v in range(n)]
-    marks = {after.replace(name, "", 1) for name, after in zip(header, header[n:], strict=False)}
-    if set(names) != column.keys() or len(marks) != 1:
-        raise table.error(
-            line, "the header must name every vertex, then repeat them in order, as in a,b,a',b'"
-        )
-    return [column[name] for name in names]
-
-
-def as_thresholds(given: Any, network: Network) -> Hypothesis:
-    """Validate `[v][i]`, or a mapping from names. A vertex that is left out gets ().
-
-    A threshold above degree + 2 never fires, just like degree + 2, which replaces it.
-    """
+def _columns_by_vertex(line: int, header: Cells, network: Network) -> list[list[int]]:
+    """The columns of both halves, from a header such as a,b,a',b' or a,b,next_a,next_b."""
     names = [network.name(v) for v in range(network.n)]
-    if isinstance(given, Mapping):
-        by_name = {str(name): own for name, own in given.items()}
-        network.with_unknown(by_name)
-        given = [by_name.get(name) for name in names]
-    given = _plain(given)
-    if not isinstance(given, list | tuple) or len(given) != network.n:
+    first, last = column_finder(header), column_finder(header, last=True)
+    before = [first(name) for name in names]
+    pattern = re.compile(f"(.*?){re.escape(names[0])}(.*)", re.IGNORECASE | re.DOTALL)
+    options = []
+    for prefix, suffix in {match.groups() for cell in header if (match := pattern.match(cell))}:
+        if last(prefix + names[-1] + suffix) >= 0:
+            after = [last(prefix + name + suffix) for name in names]
+            if len({*before, *after} - {-1}) == 2 * network.n:
+                options.append(after)
+    if len(options) != 1:
         raise InputError(
-            f"the thresholds must be a list with an entry for each of {network.n} vertices"
+            f"line {line}: the header must name every vertex twice, as in a,b,a',b'; "
+            "or remove it, to give the states in the order of the vertices"
         )
-    thresholds: list[tuple[int, ...]] = []
-    for name, own, row in zip(names, map(_plain, given), network.neighbourhoods, strict=True):
-        listed = isinstance(own, list | tuple)
-        if own is None or (listed and all(value is None for value in own)):
-            thresholds.append(())
-        elif listed and len(own) == network.k and all(map(_is_threshold, own)):
-            thresholds.append(tuple(min(int(t), len(c) + 1) for t, c in zip(own, row, strict=True)))
-        else:
-            raise InputError(
-                f"vertex {name!r} needs a whole number from 0 as its threshold on each of "
-                f"{network.k} layers, not {reprlib.repr(own)}"
-            )
-    return tuple(thresholds)
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _is_threshold(value: Any) -> bool:
-    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    return whole and not isinstance(value, bool) and value >= 0
-
-
-def read_threshold_table(path: PathLike, network: Network) -> Hypothesis:
-    """A row for each vertex: its name, then its thresholds, below a header of layer names."""
-    table = read_table(path)
-    layers = [network.layer_name(i) for i in range(network.k)]
-    spellings = [{name, text_cell(name)} for name in layers]
-    start = next((i for i, cells in enumerate(table.rows) if heading(cells[0]) == "vertex"), None)
-    header = () if start is None else table.rows[start]
-    columns = [[i for i, cell in enumerate(header) if i and cell in names] for names in spellings]
-    if start is None or any(len(found) != 1 for found in columns):
-        expected = reprlib.repr(",".join(["vertex", *layers]))
-        raise table.error(table.lines[start or 0], f"expected the header {expected}")
-    names = [network.name(v) for v in range(network.n)]
-    name_of = {spelling: name for name in names for spelling in (text_cell(name), name)}
-    given: dict[str, list[float]] = {}
-    for line, cells in table.skip(start + 1).without(header):
-        own = ["".join(cells[i : i + 1]) for (i,) in columns]
-        if cells[0] not in name_of or name_of[cells[0]] in given:
-            raise table.error(line, f"{cells[0]!r} is not a vertex, or is listed twice")
-        if len(cells) > len(header) or not all(is_number(cell) and "," not in cell for cell in own):
-            raise table.error(line, f"expected a vertex and {network.k} thresholds")
-        given[name_of[cells[0]]] = list(map(float, own))
-    with located(path):
-        return as_thresholds(given, network)
+    return [before, options[0]]

@@ -37,7 +37,7 @@ def fit(
     pairs = list(examples)
     before = Batch.from_configurations([pair[0] for pair in pairs], network.n)
     after = Batch.from_configurations([pair[1] for pair in pairs], network.n)
-    thresholds = [()] * network.n if known is None else [tuple(own) for own in known]
+    thresholds = [tuple(own) for own in ([()] * network.n if known is None else known)]
     for v in network.unknown:
         scores = before.scores(network.neighbourhoods[v])
         thresholds[v] = fit_vertex(network, v, scores, after.columns[v], before.rows)

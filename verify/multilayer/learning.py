@@ -9,18 +9,12 @@ from typing import Any, NamedTuple
 
 from verify.errors import InputError
 from verify.multilayer.batches import Batch, Score, at_least, firing, highest, lowest
-from verify.multilayer.examples import (
-    Examples,
-    as_examples,
-    as_thresholds,
-    bit_string,
-    read_examples,
-    read_threshold_table,
-)
+from verify.multilayer.examples import Examples, as_examples, bit_string, read_examples
 from verify.multilayer.learner import Hypothesis, fit_vertex
 from verify.multilayer.network import Network, as_network
 from verify.multilayer.sample_size import Rate, pac_sample_size
 from verify.multilayer.sampling import count_mistakes, fit_to_target, random_batches, random_target
+from verify.multilayer.targets import as_thresholds, read_threshold_table
 
 MAX_SAMPLES = 10**9
 

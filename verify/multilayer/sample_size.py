@@ -82,7 +82,7 @@ def _rounded_log_sum(terms: _Terms) -> tuple[int, int]:
     while True:
         with localcontext(prec=digits):
             logs = [Fraction((Decimal(x.numerator) / x.denominator).ln()) for _, x in terms]
-        total = sum(a * log for (a, _), log in zip(terms, logs, strict=True))
+        total = Fraction(sum(a * log for (a, _), log in zip(terms, logs, strict=True)))
         spread = sum(a * (abs(log) + 1) for (a, _), log in zip(terms, logs, strict=True))
         error = Fraction(spread, 10 ** (digits - 2))
         if floor(total - error) == floor(total + error):

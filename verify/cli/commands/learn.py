@@ -56,9 +56,9 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Learn a network's thresholds from examples, or by sampling a target system."""
-    from verify.multilayer.examples import as_thresholds
     from verify.multilayer.learning import learn
     from verify.multilayer.sample_size import pac_sample_size
+    from verify.multilayer.targets import as_thresholds
 
     if out is not None and Path(out).suffix.lower() not in {".csv", ".json"}:
         raise InputError(f"{out}: the name after --out must end in .csv or .json")

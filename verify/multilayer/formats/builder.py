@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import filterfalse, repeat
 
 from verify.errors import InputError, located
 from verify.multilayer.formats.loaded import Loaded
@@ -26,7 +26,7 @@ class Builder:
 
     place: str
     vertices: dict[str, None] = field(default_factory=dict)
-    layers: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    layers: dict[str, list[str]] = field(default_factory=dict)  # ends, two an edge
     vertex_labels: Mapping[str, str] = field(default_factory=dict)
     layer_labels: Mapping[str, str] = field(default_factory=dict)
     thresholds: dict[str, dict[str, int]] = field(default_factory=dict)  # [layer][vertex]
@@ -50,7 +50,7 @@ class Builder:
         if layer not in self.layers:
             self.layers[layer] = []
         if layer == other_layer:
-            self.layers[layer].append((u, v))
+            self.layers[layer] += u, v
         elif u == v:
             self.declare_layer(other_layer)
             self.couplings += 1
@@ -72,10 +72,10 @@ class Builder:
             n,
             edges,
             tuple(range(n)),
-            ("or",) * n,
+            (),
             self._names(vertices, self.vertex_labels, "vertex", first_number=0),
             self._names(layers, self.layer_labels, "layer", first_number=1),
-        )
+        ).with_master("or")
         table = None
         if self.thresholds:
             table = [[self.thresholds.get(i, {}).get(v) for i in layers] for v in vertices]
@@ -88,10 +88,11 @@ class Builder:
         result = []
         for layer in layers:
             # An arc is the integer u·n + v, which hashes and sorts much faster than a pair.
-            arcs = [number[u] * n + number[v] for u, v in self.layers[layer] if u != v]
+            ends = map(number.__getitem__, self.layers[layer])
+            arcs = [u * n + v for u, v in zip(ends, ends, strict=True) if u != v]
             distinct = set(arcs)
-            edges = sorted({a if a < (b := a % n * n + a // n) else b for a in distinct})
-            loops += len(self.layers[layer]) - len(arcs)
+            edges = sorted({a if a < (b := a % n * n + a // n) else b for a in arcs})
+            loops += len(self.layers[layer]) // 2 - len(arcs)
             repeats += len(arcs) - len(distinct)
             reversals += len(distinct) - len(edges)
             result.append(tuple(map(divmod, edges, repeat(n))))
@@ -138,6 +139,8 @@ class Builder:
             self.notes.append(f"kept the similar {kind} names {first} and {second} apart")
         if missing := next((name for name in _MISSING_VALUES if name in uses), None):
             self.notes.append(f"took {missing!r} for a {kind} name, not a missing value")
+        elif 0 < 3 * len(words := list(filterfalse(_INTEGER.fullmatch, names))) <= len(names):
+            self.notes.append(f"took {reprlib.repr(words[0])} for a {kind} name among numbers")
         return tuple(names)
 
 
@@ -147,10 +150,11 @@ def _ordered(ids: Collection[str]) -> list[str]:
 
 
 def _lookalikes(names: Sequence[str]) -> tuple[str, str] | None:
-    """Two names that differ only in case, spacing, leading zeros or the coding of accents."""
+    """Two names that differ only in case, spacing, leading zeros, a full stop or Unicode form."""
     seen: dict[str, str] = {}
     for name in names:
-        key = "".join(unicodedata.normalize("NFKC", name).casefold().split()).lstrip("0")
+        key = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+        key = key.lstrip("0").rstrip(".")
         if seen.setdefault(key, name) != name:
             return seen[key], name
     return None

@@ -132,6 +132,8 @@ def _possible(rows: list[Cells], values: list[set[str]]) -> list[Format]:
         named_layers = values[1] & values[3] and not _numeric(values[1] & values[3])
         if named_layers or (within_layers and within_layers + couplings == len(rows)):
             readings.append(Format.MUXVIZ)
+        if all(cells[0] == cells[2] for cells in rows):
+            readings.append(Format.LAYER_U_LAYER_V)
     return readings
 
 
@@ -141,9 +143,8 @@ def _supported(reading: Format, rows: list[Cells], values: list[set[str]]) -> bo
     if len(values) == 5:
         return False
     if layout.layer is None:  # weights look just like numbered layers
-        return _supported(Format.U_V_LAYER, rows, values) or not values[0].isdisjoint(
-            value for value in values[1] if not is_number(value)
-        )
+        named_ends = not _numeric(values[0] & values[1])
+        return named_ends or _supported(Format.U_V_LAYER, rows, values)
     us, vs, layers = values[layout.u], values[layout.v], values[layout.layer]
     fewest, shared = min(len(us), len(vs)), len(us & vs)
     if _numeric(us) != _numeric(vs) and not shared:

@@ -55,7 +55,7 @@ def add_edges(builder: Builder, rows: EdgeRows, layout: Layout, default_layer: s
     _check_widths(rows, layout)
     ends = _ids(table, (layout.u, layout.v), builder.vertex_labels, "vertex")
     if layout.layer is None or layout.other_layer is None:
-        layers = [[default_layer] * len(table)] * 2
+        layers: list[Sequence[str]] = [[default_layer] * len(table)] * 2
     else:
         layers = _ids(table, (layout.layer, layout.other_layer), builder.layer_labels, "layer")
     if layout.weight is not None:

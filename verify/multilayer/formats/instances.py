@@ -58,7 +58,8 @@ def parse_graph6(text: str, path: str, batch: bool | None) -> list[Loaded]:
 
 
 def _network(lines: list[tuple[str, list[str]]], place: str) -> Network:
-    n, layers = 0, []
+    n = 0
+    layers: list[tuple[Edge, ...]] = []
     for line, words in lines:
         with located(line):
             for word in words:
@@ -70,7 +71,7 @@ def _network(lines: list[tuple[str, list[str]]], place: str) -> Network:
                 check_size(n, len(layers))
     if not layers:
         raise InputError(f"{place}: there is no graph")
-    return Network(n, tuple(layers), tuple(range(n)), ("or",) * n)
+    return Network(n, tuple(layers), tuple(range(n)), ()).with_master("or")
 
 
 @lru_cache(maxsize=4096)

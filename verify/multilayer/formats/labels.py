@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from verify.tables import SPACES, Cells, Table, heading, is_number, read_table
+from verify.files import read_text
+from verify.tables import (
+    SEPARATORS,
+    SPACES,
+    Cells,
+    Table,
+    heading,
+    is_number,
+    parse_table,
+    read_table,
+)
 
 # "1.000" may be a thousand, so it is left as it is.
 _WHOLE_FLOAT = re.compile(r"-?[0-9]{1,18}\.(0|00|0{4,})|-?[0-9](\.[0-9]+)?[eE]\+[01][0-9]")
@@ -41,7 +51,12 @@ def companion(path: str, kinds: Sequence[str]) -> Path | None:
 
 def read_labels(path: Path) -> dict[str, str]:
     """Each id in the first column with its label, which is empty if there is none."""
-    table, header = _below_header(read_table(path))
+    text = read_text(path)
+    # Under this header, commas belong to the labels.
+    spaced = re.match(r"\s*(node|layer)id \w", text, re.IGNORECASE)
+    table, header = _below_header(
+        parse_table(text, path, SPACES if spaced else SEPARATORS + SPACES)
+    )
     named = (i for i, cell in enumerate(header) if i and _LABEL_HEADING.fullmatch(heading(cell)))
     column = next(named, None) if header else 1
     labels: dict[str, str] = {}
@@ -83,7 +98,7 @@ def _below_header(table: Table) -> tuple[Table, Cells]:
             return table.skip(index + 1).without(cells), cells
         if is_number(cells[0]):
             break
-    first, *rest = table.rows
+    first, *rest = table.rows or [()]
     if rest and not any(map(is_number, first)) and all(is_number(cells[0]) for cells in rest):
         return table.skip(1), first
     return table, ()

@@ -23,6 +23,12 @@ def parse_mpx(text: str, path: str) -> Loaded:
     sections = _sections(table)
     builder = Builder(path)
     multilayer = _is_multilayer(table, sections["type"])
+    # Edges under the wrong heading would otherwise pass for actors with attributes.
+    for section, owner, width in (("actors", "actor", 1), ("vertices", "vertex", 2)):
+        for line, cells in [] if sections[f"{owner}attributes"] else sections[section]:
+            if len(cells) > width:
+                cause = f"further columns need #{owner.upper()} ATTRIBUTES; is #EDGES missing?"
+                raise table.error(line, cause)
     _declare_layers(builder, table, sections["layers"])
     builder.declare_vertices(_cells(table, row, 1, "an actor")[0] for row in sections["actors"])
     for row in sections["vertices"]:
@@ -49,12 +55,8 @@ def _sections(table: Table) -> dict[str, Section]:
             current = sections["edges"]
         elif name in _SECTIONS:
             current = sections[name]
-        elif re.match(r"[#%]+(\s|$)", cells[0]):
-            continue
-        elif cells[0].isupper() or current is not sections["actors"]:
+        elif not re.match(r"[#%]+(\s|$)", cells[0]):
             raise table.error(line, f"{cells[0]!r} is not a section of an .mpx file")
-        else:
-            current.append((line, cells))
     titles = 0
     while titles < len(untitled) and len(untitled[titles][1]) == 1 and current is not untitled:
         titles += 1

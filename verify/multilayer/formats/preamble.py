@@ -36,7 +36,9 @@ def edge_rows(text: str, path: str) -> EdgeRows:
         where = f"line {table.lines[0]}" + (f" to {table.lines[titles - 1]}" if titles > 1 else "")
         notes.append(f"skipped {where} as a title")
         table = table.skip(titles)
-    stranger = not header and len(table) > 2 and not any(map(is_number, table.rows[0]))
+    stranger = (
+        not header and len(table) > 2 and table.width > 1 and not any(map(is_number, table.rows[0]))
+    )
     return EdgeRows(table, header, line, notes, stranger and not _recurs(table.rows[0], table))
 
 
@@ -106,7 +108,7 @@ def _is_title(table: Table, index: int, header_line: int) -> bool:
         return not header_line and not _recurs(cells, below)
     sample = [row for row in below.rows[-MAX_TITLE_ROWS:] if len(row) == len(cells)]
     over_numbers = [i for i in words if all(is_number(row[i]) for row in sample)]
-    return not header_line and len(over_numbers) >= 2 and not _recurs(cells, below)
+    return len(over_numbers) >= 2 and not _recurs(cells, below)
 
 
 def _recurs(cells: Cells, table: Table) -> bool:

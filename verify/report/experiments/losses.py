@@ -72,7 +72,7 @@ def random_system(name: str, n: int, k: int, edges: int, random: Random) -> Syst
     for _ in range(k):
         chosen = np.flatnonzero(generator.random(pairs) < edges / k / pairs).tolist()
         layers.append(tuple(sorted(map(_pair, chosen))))
-    network = Network(n, tuple(layers), tuple(range(n)), ("or",) * n)
+    network = Network(n, tuple(layers), tuple(range(n)), ()).with_master("or")
     return System(name, network, random_target(network, random))
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from verify.errors import EngineFault, InputError, located
 from verify.files import PathLike, refuse_overwrite
-from verify.multilayer.examples import as_thresholds
 from verify.multilayer.formats import Loaded, load_one
 from verify.multilayer.learning import check_count
 from verify.multilayer.network import as_network
 from verify.multilayer.sampling import random_target
+from verify.multilayer.targets import as_thresholds
 from verify.pool import Failure, Pool, available_cores
 from verify.report.experiments.losses import System, figure_2, figure_3
 from verify.report.experiments.output import output_paths, write_figure
