@@ -7,6 +7,7 @@ descriptions and their answers cross the pipes.
 import multiprocessing
 import os
 import signal
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,7 +15,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, Literal, TypeVar
 
-from verify.errors import Undecided
+from verify.errors import InputError, Undecided
 
 Task = TypeVar("Task")
 
@@ -38,6 +39,8 @@ class Pool(Generic[Task]):
     """Runs `perform(task)` in at most `size` processes, which are started as they are needed."""
 
     def __init__(self, perform: Callable[[Task], Any], size: int) -> None:
+        if "fork" not in multiprocessing.get_all_start_methods():
+            raise InputError("this needs a system that can fork: Linux, macOS, or WSL on Windows")
         self._perform = perform
         self._size = size
         self._processes: dict[Connection, Any] = {}
@@ -115,4 +118,5 @@ class Pool(Generic[Task]):
                     answer = Failure(str(error), "undecided")
                 except BaseException as error:
                     answer = Failure(describe_error(error))
+                sys.stdout.flush()  # a worker ends by being killed, which would lose its output
                 pipe.send(answer)

@@ -115,8 +115,6 @@ class Claim(Generic[Case]):
     proofs: Sequence["Proof"] = field(default=(), repr=False)
     refutation: Refutation | None = None
     unchecked: Unchecked | None = None
-    # How many instances a case stands for, where one case is a whole batch.
-    count: Callable[[Case], int] = field(default=always, repr=False)
     explain: Callable[[Case], Iterable[Block]] | None = field(default=None, repr=False)
     # Figures to show beside the verdict; the argument says whether the run is a full one.
     figures: Callable[[bool], Iterable[Block]] | None = field(default=None, repr=False)
@@ -144,10 +142,17 @@ class Claim(Generic[Case]):
             explain=None,
         )
 
+    def examine(self, case: Case) -> tuple[int, list[Case]]:
+        """How many of the case's instances met the premise, and the counterexample, if any."""
+        assert self.conclusion is not None
+        if not self._answer(self.premise, case):
+            return 0, []
+        return 1, [] if self._answer(self.conclusion, case) else [case]
+
     def judge(self, case: Case) -> bool | None:
         """Whether the conclusion is true of the case; None if the premise is not."""
-        assert self.conclusion is not None
-        return self._answer(self.conclusion, case) if self._answer(self.premise, case) else None
+        met, counterexamples = self.examine(case)
+        return not counterexamples if met else None
 
     def _answer(self, predicate: Callable[[Case], object], case: Case) -> bool:
         answer = predicate(case)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from verify.claims.framework import Json
 from verify.claims.results import Result
 from verify.errors import InputError
 from verify.files import PathLike, read_json, write_text
+from verify.versions import solver_versions
 
 FOLDER = Path(__file__).parent / "recorded"
 _INNERMOST_LIST = re.compile(r"\[\n([^\[\]{}]*)\n *\]")
@@ -28,13 +30,19 @@ def record_of(claim_id: str) -> Json:
     return recorded(claim_id.partition("/")[0]).get(claim_id, {})
 
 
-def record(results: Sequence[Result]) -> None:
+def record(results: Sequence[Result], full: bool) -> None:
     """Make these verdicts the recorded ones. Other claims keep theirs."""
     for result in results:
+        obstacles = replace(result, recorded=None).problems
+        refutation = result.claim.refutation
+        if result.verdict == "undecided":
+            obstacles.append(str(result.reason))
+        elif refutation and refutation.needs_full and not full and result.verdict != "refuted":
+            obstacles.append("only --full can find its counterexample")
+        if obstacles:
+            raise InputError(f"nothing was recorded: {result.id}: {obstacles[0]}")
+    for result in results:
         result.recorded = result.verdict
-        if result.problems or result.verdict == "undecided":
-            cause = result.problems[0] if result.problems else result.reason
-            raise InputError(f"nothing was recorded: {result.id}: {cause}")
     fresh = {r.id: {"verdict": r.verdict, "counterexample": r.counterexample} for r in results}
     for paper in {claim_id.partition("/")[0] for claim_id in fresh}:
         known = recorded(paper) | fresh
@@ -47,13 +55,15 @@ def record(results: Sequence[Result]) -> None:
 
 def run_to_json(results: Sequence[Result], command: str, full: bool) -> Json:
     """A whole run, with the command that made it. Equal results give equal documents."""
+    papers = {result.id.partition("/")[0] for result in results}
     return {
         "format": "verify-check",
         "version": 1,
         "tool": __version__,
+        "solvers": solver_versions(),
         "command": command,
         "full": full,
-        "papers": {p: title for p, title in PAPERS.items() if any(p in r.id for r in results)},
+        "papers": {p: title for p, title in PAPERS.items() if p in papers},
         "claims": [result.to_json() for result in results],
     }
 

@@ -48,11 +48,11 @@ class Sweep:
         for position, case in islice(cases, shard, None, shards):
             if position > self._earliest.value:
                 break
-            holds = self.claim.judge(case)
-            counts.append(0 if holds is None else self.claim.count(case))
-            if holds is False:
+            met, counterexamples = self.claim.examine(case)
+            counts.append(met)
+            if counterexamples:
                 self._earliest.value = min(position, self._earliest.value)
-                return Share(counts, position, evidence(self.claim, case))
+                return Share(counts, position, evidence(self.claim, *counterexamples))
         return Share(counts)
 
     def absorb(self, shard: int, shards: int, share: Share) -> bool:

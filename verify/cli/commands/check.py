@@ -48,6 +48,9 @@ def command(
     record: Annotated[
         bool, typer.Option("--record", help="Make these verdicts the recorded ones.")
     ] = False,
+    export: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Write the claims' proofs as SMT-LIB2.")
+    ] = None,
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -61,7 +64,7 @@ def command(
     refusal = None
     if record:
         try:
-            records.record(results)
+            records.record(results, full)
         except InputError as error:
             refusal = error  # raised once the results are shown
     flags = ["--full"] * full + ["--replay"] * replay
@@ -73,6 +76,8 @@ def command(
         _show(results, details or replay or len(results) == 1)
     if save:
         records.store(save, document)
+    if export:
+        _export(results, export)
     if refusal:
         raise refusal
     problems = [f"{result.id}: {problem}" for result in results for problem in result.problems]
@@ -117,6 +122,14 @@ def _replay(selectors: list[str]) -> list[Result]:
     return [replay(claim) for claim in stored or claims]
 
 
+def _export(results: Sequence[Result], directory: str) -> None:
+    from verify.claims.proofs import export_proof
+
+    proofs = {proof.id: proof for result in results for proof in result.claim.proofs}
+    written = [path for proof in proofs.values() for path in export_proof(proof, directory)]
+    notice(f"wrote {len(written)} SMT-LIB2 files to {directory}")
+
+
 def _show(results: Sequence[Result], details: bool) -> None:
     if details:
         for result in results:
@@ -146,7 +159,7 @@ def _count(result: Result) -> str:
 def _scope(result: Result) -> str:
     if result.replayed and result.scope != "the stored counterexample":
         return f"stored counterexample replayed (--full finds it); none in: {result.scope}"
-    return result.scope + f" ({result.sampled:,} sampled)" * bool(result.sampled)
+    return result.scope + f" ({result.sampled:,} of the count)" * bool(result.sampled)
 
 
 def _consequence(refutation: dict[str, Any]) -> str:

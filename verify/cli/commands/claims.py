@@ -1,7 +1,7 @@
 """`claims`: list the papers' claims without checking them."""
 
 import textwrap
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -19,7 +19,7 @@ def command(
     from verify.claims.catalogue import PAPERS, list_claims
     from verify.claims.records import record_of
 
-    listed = [
+    listed: list[dict[str, Any]] = [
         claim.describe()
         | {
             "recorded": record_of(claim.id).get("verdict"),

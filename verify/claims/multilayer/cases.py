@@ -1,0 +1,120 @@
+"""One instance of a claim about networks, and the sentences and tables that explain it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from verify.claims.framework import Claim, Json, Table
+from verify.dimension.pnn import Pair
+from verify.multilayer.configurations import active_vertices, format_bits, parse_bits
+from verify.multilayer.dynamics import scores
+from verify.multilayer.network import Network
+
+_UNSET = Fraction(0)
+
+
+class Case(NamedTuple):
+    """A network, and whatever else the claim quantifies over. Unused fields stay empty."""
+
+    network: Network
+    thresholds: tuple[tuple[int, ...], ...] = ()  # of the true system, [v][i]
+    configurations: tuple[int, ...] = ()
+    weights: tuple[Fraction, ...] = ()  # a distribution on `configurations`
+    pairs: tuple[Pair, ...] = ()
+    layer: int | None = None
+    order: tuple[int, ...] = ()  # of discovery
+    epsilon: Fraction = _UNSET
+    delta: Fraction = _UNSET
+    beta: Fraction = _UNSET
+    alpha: Fraction = _UNSET
+    samples: int | None = None
+
+    def to_json(self) -> Json:
+        """A standard instance, with one more key for each field in use."""
+        used = {k: v for k, v in self._asdict().items() if v != self._field_defaults.get(k, v)}
+        if self.configurations:
+            used["configurations"] = [bits(self.network, c) for c in self.configurations]
+        return self.network.to_json() | {key: _plain(value) for key, value in used.items()}
+
+    @classmethod
+    def from_json(cls, instance: Json) -> "Case":
+        network = Network.from_json(instance)
+        fields = {key: instance[key] for key in cls._field_defaults if key in instance}
+        fields["configurations"] = [
+            parse_bits(c, network.n) for c in fields.get("configurations", ())
+        ]
+        return cls(network, **{key: _exact(value) for key, value in fields.items()})
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Fraction) else value
+
+
+def _exact(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_exact, value))
+    return Fraction(value) if isinstance(value, str) else value
+
+
+def ids(*names: str) -> tuple[str, ...]:
+    return tuple(f"multilayer/{name}" for name in names)
+
+
+def claim(
+    name: str,
+    statement: str,
+    *,
+    scopes: Sequence[Any] = ((), None),
+    assumes: Iterable[str] = (),
+    decode: Callable[[Any], Any] = Case.from_json,
+    form: type[Claim[Any]] = Claim,
+    **rest: Any,
+) -> Claim[Any]:
+    """A claim of this paper. `scopes` are the quick one and the full one."""
+    quick, full = scopes
+    return form(
+        f"multilayer/{name}",
+        statement,
+        scope=quick,
+        full_scope=full,
+        assumes=ids(*assumes),
+        decode=decode,
+        **rest,
+    )
+
+
+def bits(network: Network, configuration: int) -> str:
+    return format_bits(configuration, network.n)
+
+
+def vertex_set(mask: int) -> str:
+    return "{" + ", ".join(map(str, active_vertices(mask))) + "}"
+
+
+def introduce(network: Network) -> str:
+    """The network in words. Every explanation opens with it."""
+    layers = "; ".join(
+        f"layer {network.layer_name(i)} has "
+        + (", ".join(f"{u}–{v}" for u, v in layer) or "no edge")
+        for i, layer in enumerate(network.layers)
+    )
+    unknown = ", ".join(f"{v} ({network.masters[v].upper()})" for v in network.unknown)
+    return (
+        f"There are {network.n} vertices; {layers}. Unknown: {unknown}. "
+        "Configurations are written with vertex 0 leftmost."
+    )
+
+
+def layer_headings(network: Network) -> list[str]:
+    return [f"layer {network.layer_name(i)}" for i in range(network.k)]
+
+
+def score_table(network: Network, configurations: Iterable[int], vertex: int) -> Table:
+    closed = zip(layer_headings(network), map(vertex_set, network.masks[vertex]), strict=True)
+    return Table(
+        f"Scores of vertex {vertex}: the 1s in its closed neighbourhood on each layer",
+        ["configuration", *map(" ".join, closed)],
+        [[bits(network, c), *scores(network, c, vertex)] for c in configurations],
+    )
