@@ -91,7 +91,8 @@ def test_expressions_are_exact(text, truth):
      ("n.real > 0", "not arithmetic"), ("open(n) > 0", "the functions are"), ("'a' < 'b'", "not a"),
      ("9**9**9 > 0", "bits"), ("n / (n - n) > 0", "division by zero at n = 1"),
      ("1e999999999 > 0", "too large"), ("-" * 500 + "n > 0", "nested"), ("n" * 3000, "limited"),
-     ("(" * 400 + "n" + ")" * 400, "nested"), ("n > 0 # and k > 5", "#"), ("n ** 0.5 > 0", "whole")],
+     ("(" * 400 + "n" + ")" * 400, "nested"), ("n > 0 # and k > 5", "#"),
+     ("n ** 0.5 > 0", "whole")],
 )  # fmt: skip
 def test_bad_expressions_get_one_line(cli, text, cause):
     status, out, err = cli("hunt", "--n", 2, "--k", 2, "--", text)

@@ -1,6 +1,7 @@
 """The dimension of one network, by the engine of your choice."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,8 @@ from verify.solvers.budget import Budget
 ENGINES = ("search", "sat", "smt", "definition")
 DEFAULT_SECONDS = 10.0
 EXACT_SEARCH_VERTICES = 12
-_EXACT_SEARCH_SHARE = 0.8
+_FIRST_TRY_SECONDS = 3.0
+_BOUNDS_SECONDS = 30.0
 
 Progress = Callable[[int, int], None]
 
@@ -62,13 +64,23 @@ def _by_search(network: Network, seconds: float, seed: int, progress: Progress |
     load_kernels()
     budget = Budget(seconds)
     try:
-        exact = search(network, budget.at_most(seconds * _EXACT_SEARCH_SHARE))
+        exact = search(network, budget.at_most(min(_FIRST_TRY_SECONDS, seconds / 3)))
     except TooManyOptions:
         return _interval(network, budget, seed, progress)
     if exact.ndim is not None:
         return exact
     # The exact search works down from above, so it has no shattered set until it ends.
-    bounds = _interval(network, Budget(0) if exact.interrupted else budget, seed, progress)
+    pause = 0 if exact.interrupted else min(_BOUNDS_SECONDS, seconds / 6)
+    bounds = _interval(network, Budget(pause), seed, progress)
+    if bounds.lower < min(bounds.upper, exact.upper) and not (
+        exact.interrupted or bounds.interrupted
+    ):
+        with suppress(TooManyOptions):
+            # Half the time is left, unless the bounds had to be compiled.
+            again = search(network, Budget(max(seconds / 2, budget.remaining)))
+            if again.ndim is not None:
+                return again
+            exact = replace(again, upper=min(exact.upper, again.upper))
     if exact.upper < bounds.upper:
         bounds = replace(bounds, upper=exact.upper, rules=exact.rules, upper_evidence=None)
     return replace(bounds, interrupted=exact.interrupted or bounds.interrupted)

@@ -1,0 +1,125 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import networkx as nx
+import pytest
+from support import ROOT, reference
+
+import verify
+
+EXAMPLES = ROOT / "small_instances" / "dimension"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    def store(value, name="network.json"):
+        if isinstance(value, list):
+            value = verify.Network.from_graphs(value).to_json()
+        (tmp_path / name).write_text(value if isinstance(value, str) else json.dumps(value))
+        return tmp_path / name
+
+    return store
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_the_named_examples(cli, path):
+    assert cli("ndim", path, "--json").json["ndim"] == json.loads(path.read_text("utf-8"))["ndim"]
+
+
+def test_a_batch_gives_one_result_a_line(cli):
+    lines = cli("ndim", ROOT / "tests" / "data" / "ndim.jsonl", "--json").out.splitlines()
+    assert [json.loads(line)["ndim"] for line in lines] == [x["ndim"] for x in reference("ndim")]
+
+
+@pytest.mark.parametrize("engine", ["search", "sat", "smt", "definition"])
+def test_every_engine_gives_a_certificate_that_rechecks(cli, tmp_path, engine):
+    path, proof = EXAMPLES / "empty_and_triangle.json", tmp_path / "proof.json"
+    result = cli("ndim", path, "--engine", engine, "--certificate", proof, "--json").json
+    assert [result[key] for key in ("n", "k", "edges", "lower", "upper", "ndim")] == [
+        3,
+        2,
+        3,
+        4,
+        4,
+        4,
+    ]
+    assert "Ndim = 4" in verify.recheck(proof).statement
+    shattered = [member["configuration"] for member in result["shattered"]]
+    assert cli("shatter", path, *shattered, "--json").json["shattered"]
+
+
+@pytest.mark.parametrize("engine", ["search", "sat", "smt"])
+def test_a_time_limit_gives_an_interval_and_no_guess(cli, stored, engine):
+    path = stored([nx.star_graph(11), nx.complete_graph(12)])
+    result = cli("ndim", path, "--engine", engine, "--time-limit", 0, "--json").json
+    assert result["ndim"] is None
+    assert result["lower"] <= 22 < result["upper"]
+    assert "Ndim =" not in cli("ndim", path, "--engine", engine, "--time-limit", 0).out
+
+
+def test_names_survive_and_stay_text(cli, stored):
+    names = ["<b>&_%", "=1+1", "\x1b[31m"]
+    path = stored({"n": 3, "layers": [[[0, 1]], [[0, 2]]], "names": names})
+    out = cli("ndim", path).out
+    assert "<b>&_%" in out
+    assert "\x1b" not in out
+    result = cli("ndim", path, "--unknown", "=1+1", "--json").json
+    assert [member["vertex"] for member in result["shattered"]] == ["=1+1"]
+
+
+def test_networkx_layers_with_named_nodes():
+    layers = [nx.Graph([("a", "b")]), nx.Graph([("a", "c")])]
+    assert [verify.ndim(layers, unknown=[name]).ndim for name in "abc"] == [2, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"n": 0, "layers": [[]]}', "n must be"),
+        ('{"n": 2, "layers": [[[0, 2]]]}', "vertex 2 is out of range"),
+        ('{"n": 2,\n "layers": [[[0, 1]]', "line 2: broken JSON"),
+        ('{"n": 2, "layers": [[[1, 1]]]}', "loops"),
+        ('{"n": 2, "layers": [[0, 1]]}', "an edge must be a list"),
+        ('{"n": 2, "layers": [[]], "unknown": [true]}', "whole number"),
+        ('{"n": 2, "layers": [[]], "master": ["or"]}', "master"),
+        ('{"n": 2, "n": 3, "layers": [[]]}', "twice"),
+        ('{"n": 1000000000, "layers": [[]]}', "n must be"),
+        ("[" * 100_000, "nested"),
+    ],
+    ids=range(10),
+)
+def test_bad_instances_get_one_line(cli, stored, text, cause):
+    status, out, err = cli("ndim", stored(text))
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "network.json" in err
+    assert cause in err
+
+
+def test_the_input_is_never_overwritten(cli, stored):
+    path = stored([nx.path_graph(3)])
+    before = path.read_text()
+    assert cli("ndim", path, "--certificate", path).status == 2
+    assert path.read_text() == before
+
+
+def test_ctrl_c_prints_the_best_so_far(stored):
+    easy = json.dumps({"n": 1, "layers": [[]]})
+    hard = verify.Network.from_graphs([nx.star_graph(11), nx.complete_graph(12)]).to_json()
+    path = stored(f"{easy}\n{json.dumps(hard)}\n{easy}", "batch.jsonl")
+    command = [sys.executable, "-m", "verify", "ndim", path, "--time-limit", "600", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        best = json.loads(process.communicate(timeout=60)[0])
+    assert process.returncode == 130
+    assert 12 <= best["lower"] < best["upper"]
+
+
+def test_help_loads_no_engine():
+    program = "from verify.cli.app import run; import sys; run(['--help']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "numba", "networkx", "z3", "pysat", "rich"} & set(loaded)
