@@ -5,7 +5,6 @@ Sets of members are bit masks, as in `trusted.shattering`.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from verify.dimension.dealing_shortcuts import Walk, overweight
@@ -14,6 +13,7 @@ from verify.solvers.budget import Budget
 from verify.trusted.shattering import positions
 
 SMALL_SET = 10
+_HARD_EFFORT = 4  # about a second in all
 
 
 class Deal(NamedTuple):
@@ -21,19 +21,19 @@ class Deal(NamedTuple):
     stuck: int  # if not, wanted members that cannot all be dealt; else 0
 
 
-Dealer = Callable[[int, Budget], Deal]
+Dealer = Callable[[Budget], Deal]  # may raise Undecided, and then goes on when called again
 
 
-def _sat_dealer(shares: list[list[int]], count: int, _budget: Budget) -> Dealer:
+def _sat_dealer(shares: list[list[int]], wanted: int, _budget: Budget) -> Dealer:
     from verify.solvers.sat import Solver
     from verify.trusted.cnf import Formula
     from verify.trusted.shattering import encode
 
     formula = Formula()
-    picks, dealt = encode(formula, shares, count)
+    picks, dealt = encode(formula, shares, wanted.bit_length())
     solver = Solver(formula.clauses)
 
-    def deal(wanted: int, budget: Budget) -> Deal:
+    def attempt(budget: Budget) -> Deal:
         if not solver.solve(budget, [dealt[j] for j in positions(wanted)]):
             core = set(solver.core())
             return Deal([], sum(1 << j for j in positions(wanted) if dealt[j] in core) or wanted)
@@ -41,7 +41,7 @@ def _sat_dealer(shares: list[list[int]], count: int, _budget: Budget) -> Dealer:
         rows = zip(shares, picks, strict=True)
         return Deal([sum(s for s, x in zip(*row, strict=True) if x in model) for row in rows], 0)
 
-    return deal
+    return attempt
 
 
 def smt_commands(shares: list[list[int]], count: int, portable: bool) -> Iterator[str]:
@@ -67,16 +67,16 @@ def smt_commands(shares: list[list[int]], count: int, portable: bool) -> Iterato
         yield f"(assert (or (not dealt_{j}) {' '.join(names) or 'false'}))"
 
 
-def _smt_dealer(shares: list[list[int]], count: int, budget: Budget) -> Dealer:
+def _smt_dealer(shares: list[list[int]], wanted: int, budget: Budget) -> Dealer:
     import z3
 
     from verify.solvers.smt import check, loaded
 
-    solver = loaded(smt_commands(shares, count, portable=False), budget)
-    dealt = [z3.Bool(f"dealt_{j}") for j in range(count)]
+    solver = loaded(smt_commands(shares, wanted.bit_length(), portable=False), budget)
+    dealt = [z3.Bool(f"dealt_{j}") for j in positions(wanted)]
 
-    def deal(wanted: int, budget: Budget) -> Deal:
-        if not check(solver, budget, [dealt[j] for j in positions(wanted)]):
+    def attempt(budget: Budget) -> Deal:
+        if not check(solver, budget, dealt):
             core = (int(x.decl().name().removeprefix("dealt_")) for x in solver.unsat_core())
             return Deal([], sum(1 << j for j in core) or wanted)
         # Reading the model as text is far quicker than one call for each variable.
@@ -85,38 +85,31 @@ def _smt_dealer(shares: list[list[int]], count: int, budget: Budget) -> Dealer:
             taken[int(v)] |= 1 << int(j)
         return Deal(taken, 0)
 
-    return deal
+    return attempt
 
 
 DEALERS = {"sat": _sat_dealer, "smt": _smt_dealer}
 
 
-class Table:
-    """The possible shares of each vertex, and a solver for them that is built when needed."""
+def deal(shares: list[list[int]], wanted: int, engine: str, budget: Budget, patient: bool) -> Deal:
+    """Small sets go straight to the solver. On large ones it takes turns with the shortcuts.
 
-    def __init__(self, shares: list[list[int]], count: int, engine: str, budget: Budget) -> None:
-        self.shares, self._count, self._engine, self._budget = shares, count, engine, budget
-
-    @cached_property
-    def _dealer(self) -> Dealer:
-        return DEALERS[self._engine](self.shares, self._count, self._budget)
-
-    def deal(self, wanted: int) -> Deal:
-        """Small sets go straight to the solver. On large ones it takes turns with the shortcuts."""
-        budget = self._budget
-        if wanted.bit_count() <= SMALL_SET:
-            return self._dealer(wanted, budget)
-        walk = Walk(self.shares, wanted)
-        if walk.homeless:
-            return Deal([], 1 << walk.homeless[0])
-        if not walk.deals_all(5, budget) and (weights := overweight(self.shares, wanted, budget)):
-            return Deal([], sum(1 << j for j in weights))
-        effort = 1
-        while not walk.deals_all(50 * effort, budget):
-            try:
-                return self._dealer(wanted, budget.at_most(0.05 * effort))
-            except Undecided:
-                if budget.expired:
-                    raise
-            effort *= 2
-        return Deal(walk.taken(), 0)
+    Raises Undecided when the budget runs out or, unless `patient`, when the question proves hard.
+    """
+    if wanted.bit_count() <= SMALL_SET:
+        return DEALERS[engine](shares, wanted, budget)(budget)
+    walk = Walk(shares, wanted)
+    if walk.homeless:
+        return Deal([], 1 << walk.homeless[0])
+    if not walk.deals_all(5, budget) and (weights := overweight(shares, wanted, budget)):
+        return Deal([], sum(1 << j for j in weights))
+    effort, dealer = 1, None
+    while not walk.deals_all(50 * effort, budget):
+        dealer = dealer or DEALERS[engine](shares, wanted, budget)
+        try:
+            return dealer(budget.at_most(0.05 * effort))
+        except Undecided:
+            if budget.expired or (effort >= _HARD_EFFORT and not patient):
+                raise
+        effort *= 2
+    return Deal(walk.taken(), 0)

@@ -6,7 +6,7 @@ from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from verify.dimension.dealing import DEALERS, Deal, Table
+from verify.dimension.dealing import DEALERS, Deal, deal
 from verify.dimension.dealing_shortcuts import Walk
 from verify.dimension.result import PRODUCT_RULE, Member
 from verify.dimension.witness import realise
@@ -17,9 +17,6 @@ from verify.multilayer.network import Network, as_network
 from verify.solvers.budget import Budget
 from verify.trusted.instance import parse_instance
 from verify.trusted.shattering import all_levels, positions, possible_shares
-
-# Without a time limit, a no does not wait longer than this for its core to be minimal.
-SHRINKING_SECONDS = 20
 
 Value = TypeVar("Value")
 
@@ -103,29 +100,33 @@ class _Subsets:
     """Decides subsets of one list of configurations. A subset is a mask of positions."""
 
     def __init__(self, network: Network, given: list[int], engine: str, budget: Budget) -> None:
-        self._given, self._engine, self.budget = given, engine, budget
+        self._given, self._engine, self._budget = given, engine, budget
         self._masters = [network.masters[v] for v in network.unknown]
         levels = all_levels(parse_instance(network.to_json()), listed(given))
         self._levels = [self._in_time(own) for own in levels]
+        self.patient = True
         self.failing = self.everyone = (1 << len(given)) - 1
 
     def _in_time(self, value: Value) -> Value:
-        if self.budget.expired:
+        if self._budget.expired:
             raise Undecided("the time limit ran out before the set was decided")
         return value
 
-    def table(self, present: int, wanted: int) -> Table:
-        shares = [
+    def _shares(self, present: int, wanted: int) -> list[list[int]]:
+        return [
             self._in_time(possible_shares(levels, master, present, wanted))
             for levels, master in zip(self._levels, self._masters, strict=True)
         ]
-        return Table(shares, len(self._given), self._engine, self.budget)
+
+    def deal(self, present: int, wanted: int) -> Deal:
+        """Deal out the wanted members, while each vertex keeps fixed labels on all the others."""
+        return deal(self._shares(present, wanted), wanted, self._engine, self._budget, self.patient)
 
     def _drop_bystanders(self, stuck: int) -> None:
         """Keep the stuck members and just the others that block them: a cheap question each."""
 
         def still_stuck(others: int) -> bool:
-            if not self.table(stuck | others, stuck).deal(stuck).stuck:
+            if not self.deal(stuck | others, stuck).stuck:
                 return False
             self.failing = stuck | others
             return True
@@ -145,19 +146,21 @@ class _Subsets:
         needed = 0
         while stuck:
             self._drop_bystanders(stuck)
-            walk, stuck = Walk(self.table(self.failing, self.failing).shares, self.failing), 0
+            walk, stuck = Walk(self._shares(self.failing, self.failing), self.failing), 0
             while not stuck and (untested := self.failing & ~needed):
                 rest = self.failing ^ (member := untested & -untested)
-                if stuck := self.table(rest, rest).deal(rest).stuck:
+                if stuck := self.deal(rest, rest).stuck:
                     self.failing = rest
                 else:
                     # Shares stay possible when members leave, so any left out alone is needed too.
-                    needed |= member | walk.left_out_alone(10, self.budget)
+                    needed |= member | walk.left_out_alone(10, self._budget)
 
 
-def _members(network: Network, given: list[int], deal: Deal) -> tuple[Member, ...]:
+def _members(network: Network, given: list[int], outcome: Deal) -> tuple[Member, ...]:
     owner = {
-        j: v for v, share in zip(network.unknown, deal.taken, strict=True) for j in positions(share)
+        j: v
+        for v, share in zip(network.unknown, outcome.taken, strict=True)
+        for j in positions(share)
     }
     members = tuple(Member(owner[j], tuple(active_vertices(c))) for j, c in enumerate(given))
     realise(network, members)
@@ -177,6 +180,7 @@ def shatter(
 
     A configuration is a bit string with vertex 0 leftmost, a sequence of 0s and 1s, or the `set`
     of the vertices in state 1. Repeats count once. `engine` is "sat" (CaDiCaL) or "smt" (Z3).
+    Shrinking a no to a minimal core stops at a hard question, unless `time_limit` allows it time.
     """
     network, budget = as_network(source, unknown, master), Budget(time_limit)
     if engine not in DEALERS:
@@ -190,14 +194,13 @@ def shatter(
     given = list(distinct)
     texts = tuple(format_bits(c, network.n) for c in given)
     subsets = _Subsets(network, given, engine, budget)
-    deal = subsets.table(subsets.everyone, subsets.everyone).deal(subsets.everyone)
-    if not deal.stuck:
-        return Shattering(network, texts, True, engine, _members(network, given, deal))
-    if time_limit is None:
-        subsets.budget = Budget(SHRINKING_SECONDS)
+    outcome = subsets.deal(subsets.everyone, subsets.everyone)
+    if not outcome.stuck:
+        return Shattering(network, texts, True, engine, _members(network, given, outcome))
+    subsets.patient = time_limit is not None
     minimal = interrupted = False
     try:
-        subsets.minimise(deal.stuck)
+        subsets.minimise(outcome.stuck)
         minimal = True
     except (Undecided, KeyboardInterrupt) as stop:
         interrupted = isinstance(stop, KeyboardInterrupt)

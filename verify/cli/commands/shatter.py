@@ -83,7 +83,7 @@ def command(
     if result.interrupted:
         raise typer.Exit(ExitStatus.INTERRUPTED)
     if not result.minimal:
-        notice("note: the subset may not be minimal, as time ran out; --time-limit gives more")
+        notice("note: the subset may not be minimal; a longer --time-limit lets it shrink further")
     if certificate is not None:
         from verify.dimension import certify
         from verify.solvers.export import write_certificate
