@@ -101,8 +101,9 @@ def introduce(network: Network) -> str:
         for i, layer in enumerate(network.layers)
     )
     unknown = ", ".join(f"{v} ({network.masters[v].upper()})" for v in network.unknown)
+    vertices = f"are {network.n} vertices" if network.n > 1 else "is one vertex"
     return (
-        f"There are {network.n} vertices; {layers}. Unknown: {unknown}. "
+        f"There {vertices}; {layers}. Unknown: {unknown}. "
         "Configurations are written with vertex 0 leftmost."
     )
 

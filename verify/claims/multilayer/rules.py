@@ -192,7 +192,7 @@ CLAIMS = (
         "census-capacity-bound",
         "A vertex's capacity is the VC dimension of its own functions. Ndim is at most the sum of "
         "the unknown vertices' capacities.",
-        place="ours",
+        place="ours, from the census",
         scopes=ORACLE_SCOPES,
         conclusion=lambda case: dimension(case) <= _capacity_sum(case),
         mutants=[
@@ -202,7 +202,7 @@ CLAIMS = (
     claim(
         "capacity-equality",
         "Ndim equals the sum of the unknown vertices' capacities.",
-        place="ours: a natural guess",
+        place="ours, from the census",
         scopes=(Family(masters="or").scope(UpTo(3, 2)), None),
         conclusion=_attains_capacity,
         explain=_explain_shortfall,
@@ -216,7 +216,7 @@ CLAIMS = (
         "capacity-equality-repaired",
         "Ndim equals that sum if no two unknown vertices have closed neighbourhoods that meet, on "
         "any layers.",
-        place="ours",
+        place="ours, from the census",
         scopes=ORACLE_SCOPES,
         premise=_far_apart,
         conclusion=_attains_capacity,
