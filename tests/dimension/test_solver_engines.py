@@ -105,14 +105,14 @@ def test_a_hard_question_at_one_end_does_not_stop_the_other():
 
 
 def test_a_proof_that_fails_withholds_the_result(monkeypatch):
-    ndim_by_sat(RING)
+    ndim_by_sat(RING, prove=True)  # the capacities are now known
     monkeypatch.setattr(sat.Solver, "proof", lambda _solver: b"")
     with pytest.raises(EngineFault, match="proof was rejected"):
         ndim_by_sat(RING, prove=True)
 
 
 def test_a_proof_too_long_to_keep_is_not_relied_on(monkeypatch):
-    ndim_by_sat(RING)
+    ndim_by_sat(RING, prove=True)  # the capacities are now known
     monkeypatch.setattr(sat, "within_limits", lambda _proof: False)
     result = ndim_by_sat(RING, prove=True)
     assert (result.lower, result.upper) == (9, 12)

@@ -55,7 +55,8 @@ def test_every_answer_of_the_search_is_certified(network):
 
 
 def test_the_verdict_names_the_rules():
-    assert recheck(certificate(ndim_by_sat(RING))).rules == ("product-rule",)
+    for network in (RING, as_network([nx.path_graph(3)])):
+        assert recheck(certificate(ndim_by_sat(network))).rules == ("product-rule",)
     assert recheck(certificate(search(RING))).rules == ("product-rule", "face-rule")
     assert recheck(certificate(shatter(RING, ["100000"]))).rules == ()
 

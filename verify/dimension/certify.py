@@ -53,9 +53,10 @@ def _with_evidence(result: Dimension, budget: Budget) -> Dimension:
     if result.upper_evidence:
         return result
     ceiling = capacity_sum(result.network)
-    if result.upper < ceiling:
+    # The capacity argument uses the face rule, so it is second best for an answer that did not.
+    if result.upper < ceiling or (result.ndim is not None and FACE_RULE not in result.rules):
         proved = proved_by_sat(result, budget)
-        if proved and proved.upper < ceiling:
+        if proved and proved.upper <= ceiling:
             return proved
     return replace(result, upper=ceiling, upper_evidence=capacity_evidence(result.network))
 

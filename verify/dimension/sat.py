@@ -23,7 +23,7 @@ _OPTIONS = {"elim": 0, "decompose": 0}
 
 class Capacity(NamedTuple):
     at_most: int
-    proof: str  # checked and packed
+    proof: str  # checked and packed; empty unless asked for
 
 
 class _TimedFormula(Formula):
@@ -81,24 +81,31 @@ def checked(clauses: Sequence[Sequence[int]], proof: bytes) -> str:
     return pack_proof(proof)
 
 
+def _for_solving(budget: Budget, prove: bool) -> Budget:
+    """Checking a proof takes about as long as finding it, and cannot be cut short."""
+    return budget.at_most(budget.remaining / 2) if prove else budget
+
+
 @lru_cache(maxsize=4096)
-def _memo(_name: str, _vertex: Vertex) -> list[Capacity]:
+def _memo(_name: str, _vertex: Vertex, _prove: bool) -> list[Capacity]:
     """A cell for the answer, since the budget must stay out of the cache's key."""
     return []
 
 
-def capacity(name: str, vertex: Vertex, budget: Budget) -> Capacity:
+def _capacity(name: str, vertex: Vertex, budget: Budget, prove: bool) -> Capacity:
     """The most members that the vertex shatters on its own, found by trying each number."""
     vertex = vertex.alone()
-    memo, size = _memo(name, vertex), 1
+    memo, size = _memo(name, vertex, prove), 1
     while not memo:
         size += 1
         formula = _TimedFormula(budget)
         _, at_least = encode(formula, name, [vertex], [size])
         formula.add(at_least[size])
-        proof = solve(formula.clauses, budget, prove=True).proof
-        if proof is not None:
-            memo.append(Capacity(size - 1, checked(formula.clauses, proof)))
+        model, proof = solve(formula.clauses, _for_solving(budget, prove), prove)
+        if model is None:
+            memo.append(
+                Capacity(size - 1, "" if proof is None else checked(formula.clauses, proof))
+            )
     return memo[0]
 
 
@@ -153,7 +160,7 @@ def ndim_by_sat(
     evidence: dict[str, Any] | None = None
     proved = ceiling
     with interval.until_stopped():
-        capacities = [capacity(name, vertex, budget) for vertex in vertices_of(network)]
+        capacities = [_capacity(name, vertex, budget, prove) for vertex in vertices_of(network)]
         bounds = [entry.at_most for entry in capacities]
         stored = [entry._asdict() for entry in capacities]
         evidence = {"argument": "drat", "encoding": name, "capacities": stored}
@@ -161,8 +168,7 @@ def ndim_by_sat(
         if len(start) < proved:
             questions = _Questions(network, name, bounds, budget, prove)
             with questions.solver:
-                # Checking a proof takes about as long as finding it.
-                interval.narrow(questions.ask, budget.at_most(budget.remaining / (1 + prove)))
+                interval.narrow(questions.ask, _for_solving(budget, prove))
             if prove and interval.upper < proved:
                 evidence["proof"] = questions.proof_against(interval.upper + 1)
                 proved = interval.upper

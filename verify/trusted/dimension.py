@@ -3,16 +3,8 @@
 from typing import Any
 
 from verify.trusted.instance import Instance, Invalid, parse_instance, require, whole
+from verify.trusted.recheck import describe
 from verify.trusted.witness import check_witness
-
-
-def describe(instance: Instance) -> str:
-    edges = sum(len(closed) - 1 for layers in instance.closed for closed in layers) // 2
-    masters = "/".join(sorted({instance.masters[v].upper() for v in instance.unknown})) or "no"
-    return (
-        f"the network with n = {instance.n}, k = {instance.k}, σ = {len(instance.unknown)}, "
-        f"{edges} edge{'s' * (edges != 1)} and {masters} masters"
-    )
 
 
 def _check_upper(instance: Instance, upper: int, evidence: dict[str, Any]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.errors import InputError, located
 from verify.files import PathLike, read_json
-from verify.trusted.instance import Invalid
+from verify.trusted.instance import Instance, Invalid
 
 FORMAT = "verify-certificate"
 VERSION = 1
@@ -35,6 +35,16 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return self.valid
+
+
+def describe(instance: Instance) -> str:
+    """The network as a verdict's statement names it."""
+    edges = sum(len(closed) - 1 for layers in instance.closed for closed in layers) // 2
+    masters = "/".join(sorted({instance.masters[v].upper() for v in instance.unknown})) or "no"
+    return (
+        f"the network with n = {instance.n}, k = {instance.k}, σ = {len(instance.unknown)}, "
+        f"{edges} edge{'s' * (edges != 1)} and {masters} masters"
+    )
 
 
 def envelope(kind: str, **body: Any) -> dict[str, Any]:

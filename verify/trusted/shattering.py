@@ -15,9 +15,9 @@ from typing import Any
 
 from verify.errors import InputError
 from verify.trusted.cnf import FALSE, Formula
-from verify.trusted.dimension import describe
 from verify.trusted.drat import check_proof, unpack_proof
 from verify.trusted.instance import Instance, parse_instance, require, whole
+from verify.trusted.recheck import describe
 from verify.trusted.witness import check_witness, read_configuration
 
 ENCODING = "dealing-1"
