@@ -46,7 +46,7 @@ def census_page(stored: Stored) -> Page:
 
 
 def _is_addition(claim: Json) -> bool:
-    return naming.is_ours(claim) and ("census" in claim["place"] or "refutation" in claim)
+    return naming.name_of(claim).startswith(("census-", "capacity-equality"))
 
 
 def _addition(claim: Json) -> Text:
@@ -67,6 +67,11 @@ def _share(census: Json, dimension: int) -> Fraction:
 
 def _ceiling(census: Json) -> int:
     return census["k"] * sigma_of(census)
+
+
+def _range(census: Json) -> range:
+    ends = [sigma_of(census), _ceiling(census), *_dimensions(census)]
+    return range(min(ends), max(ends) + 1)
 
 
 def _is_plain(census: Json) -> bool:
@@ -94,16 +99,16 @@ def _tables(censuses: Sequence[Json]) -> Iterator[Block]:
         "construction, so that verdict comes from capacities found by brute force."
     )
     yield Table(
-        ("census", "classes", "labelled", "Ndim", "kσ", "at kσ", "below capacity", "audited"),
+        ("census", "Ndim", "kσ", "at kσ", "below capacity", "classes", "labelled", "audited"),
         [
             (
                 Link(_size(census), census["name"]),
-                f"{census['classes']:,}",
-                f"{census['labelled']:,}",
                 "–".join(map(str, sorted({_dimensions(census)[end] for end in (0, -1)}))),
                 str(_ceiling(census)),
                 percent(_share(census, _ceiling(census))),
                 percent(Fraction(census["below_capacity"]["labelled"], census["labelled"])),
+                f"{census['classes']:,}",
+                f"{census['labelled']:,}",
                 f"{(census['audit'] or {}).get('instances', 0):,}",
             )
             for census in censuses
@@ -119,6 +124,7 @@ def _tables(censuses: Sequence[Json]) -> Iterator[Block]:
         k: {f"n = {c['n']}": _share(c, _ceiling(c)) for c in same}
         for k, same in groupby(plain, lambda census: census["k"])
     }
+    series = {k: shares for k, shares in series.items() if any(shares.values())}
     if series:
         rows = max(map(len, series.values()))
         yield Picture(
@@ -130,18 +136,15 @@ def _tables(censuses: Sequence[Json]) -> Iterator[Block]:
 
 def _series(censuses: Sequence[Json]) -> Iterator[Block]:
     yield Heading(_series_name(censuses[0]))
-    histograms = {
-        _size(c): (c, {str(d): _share(c, d) for d in range(sigma_of(c), _ceiling(c) + 1)})
-        for c in censuses
-    }
-    # A graph on one or two vertices has too few dimensions to plot.
+    histograms = {_size(c): (c, {str(d): _share(c, d) for d in _range(c)}) for c in censuses}
     shown = [entry for entry in histograms.values() if len(entry[0]["histogram"]) > 1]
     if shown:
         rows = max(len(shares) for _, shares in shown)
+        peak = max(max(shares.values()) for _, shares in shown)
         yield Picture(
             f"pictures/{censuses[-1]['name']}-histograms.svg",
-            [bars_panel(_size(c), shares, [str(_ceiling(c))], rows) for c, shares in shown],
-            "The share of graphs at each dimension. The bars run from σ down to kσ.",
+            [bars_panel(_size(c), shares, [str(_ceiling(c))], rows, peak) for c, shares in shown],
+            "The share of graphs at each dimension, from σ at the top to kσ in orange.",
         )
     if _is_plain(censuses[-1]):
         yield _extreme(censuses[-1], _dimensions(censuses[-1])[-1], "greatest")

@@ -16,7 +16,7 @@ from verify.report.document.drawing import (
     Shape,
 )
 
-_WIDTH, _ROW = 240, 21
+_BAR, _ROW = 90, 21
 
 
 def percent(share: Fraction) -> str:
@@ -28,18 +28,22 @@ def percent(share: Fraction) -> str:
 
 
 def bars_panel(
-    title: str, shares: Mapping[str, Fraction], marked: Sequence[str] = (), rows: int = 0
+    title: str,
+    shares: Mapping[str, Fraction],
+    marked: Sequence[str] = (),
+    rows: int = 0,
+    peak: Fraction | int = 1,
 ) -> Panel:
-    """A bar for each share, with room for at least `rows` of them."""
-    left = 20 + 7 * max(map(len, shares))
-    longest = _WIDTH - left - 62
-    shapes: list[Shape] = [Label(_WIDTH / 2, 18, title, colour=INK, bold=True)]
+    """A bar for each share, with room for at least `rows` of them and for a share of `peak`."""
+    left = 20 + 7 * max(2, *map(len, shares))
+    width = left + _BAR + 58
+    shapes: list[Shape] = [Label(width / 2, 18, title, colour=INK, bold=True)]
     for i, (name, share) in enumerate(shares.items()):
-        y, length = 44 + i * _ROW, float(share) * longest
+        y, length = 44 + i * _ROW, float(share / peak) * _BAR
         colour = ORANGE if name in marked else BLUE
         shapes.append(Label(left - 7, y, name, anchor="end"))
         if share:
             shapes.append(Box(left, y - 7, length, 14, colour, colour))
         shapes.append(Label(left + length + 6, y, percent(share), 12, MUTED, "start"))
     axis = Line((left, 33), (left, 34 + len(shares) * _ROW), RULE, 1)
-    return Panel(_WIDTH, 46 + max(rows, len(shares)) * _ROW, [axis, *shapes])
+    return Panel(width, 46 + max(rows, len(shares)) * _ROW, [axis, *shapes])

@@ -44,7 +44,7 @@ def claims_page(stored: Stored) -> Page:
             Details(
                 [
                     Badge(claim["verdict"]),
-                    f" {naming.capitalised(claim['place'])} ",
+                    f" {naming.place_of(claim)} ",
                     Code(naming.name_of(claim)),
                 ],
                 list(_entry(claim, stored.claims)),

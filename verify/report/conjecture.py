@@ -15,7 +15,16 @@ from verify.multilayer.configurations import format_bits, from_active
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.report.citation import made_by
-from verify.report.document.blocks import Block, Code, Heading, Page, Paragraph, Table, counted
+from verify.report.document.blocks import (
+    Block,
+    Code,
+    Heading,
+    Page,
+    Paragraph,
+    Table,
+    Text,
+    counted,
+)
 from verify.report.document.markdown import markdown_files
 from verify.report.dossier import (
     DYNAMICS,
@@ -38,8 +47,9 @@ from verify.trusted.witness import read_configuration
 from verify.versions import solver_versions
 
 PROOF_SECONDS = 120
+_SHOWING_SECONDS = 2  # for a shattered set that the conjecture does not depend on
 _SUFFIXES = (".html", ".md", ".tex")
-_MOST_SCORE_COLUMNS = 8
+_MOST_MEMBERS, _MOST_SCORE_COLUMNS = 40, 8
 
 
 def write_conjecture_page(hunt: Hunt, path: PathLike) -> list[Path]:
@@ -69,10 +79,11 @@ def _is_text(hunt: Hunt) -> bool:
 
 def _dossier(hunt: Hunt, network: Network, stem: str) -> Dossier:
     needs_exact = "ndim" in hunt.values
-    result = ndim(network, time_limit=PROOF_SECONDS if needs_exact else 2)
+    seconds = PROOF_SECONDS if needs_exact else _SHOWING_SECONDS
+    result = ndim(network, time_limit=seconds)
     if result.interrupted:
         raise KeyboardInterrupt
-    evidence = dimension = certificate(result, Budget(PROOF_SECONDS if needs_exact else 2))
+    evidence = dimension = certificate(result, Budget(seconds))
     if needs_exact and dimension["ndim"] is None:
         raise Undecided(f"no page was written: Ndim was not certified within {PROOF_SECONDS} s")
     blocks = [
@@ -105,7 +116,7 @@ def _dossier(hunt: Hunt, network: Network, stem: str) -> Dossier:
 
 
 def _statement(hunt: Hunt) -> Iterator[Block]:
-    premise = [] if hunt.where is None else [" wherever ", Code(hunt.where)]
+    premise: Text = [] if hunt.where is None else [" wherever ", Code(hunt.where)]
     yield Paragraph("The conjecture, about threshold systems on multilayer networks:")
     yield Paragraph([Code(hunt.expression), premise], quoted=True)
     rules = rule_names(hunt.rules)
@@ -142,27 +153,29 @@ def _shattered_set(network: Network, dimension: Json) -> Iterator[Block]:
             members.append(
                 (share["vertex"], from_active(exceptions) ^ usual * ((1 << network.n) - 1))
             )
-    size = counted(len(members), "configuration")
     yield Heading("A shattered set")
     yield Paragraph(
-        f"No set of more than {dimension['upper']} is shattered; the certificate proves that. "
-        f"The set below has {size}, written with vertex 0 leftmost."
+        f"The certificate holds a shattered set of {counted(len(members), 'configuration')}, and "
+        f"a proof that none has more than {dimension['upper']}."
     )
+    if not 0 < len(members) <= _MOST_MEMBERS:
+        return
     yield Paragraph(DYNAMICS)
     yield Paragraph(
-        "Each configuration has a contested vertex. Moving one of that vertex's thresholds by 1, "
+        "Configurations are written with vertex 0 leftmost, and each has a contested vertex. "
+        "Moving one of that vertex's thresholds by 1, "
         "down under OR or up under AND, changes its next state on that configuration and on no "
         "other. So each choice of configurations is switched by some system."
     )
     shares = dimension["witness"]
     for start in range(0, len(shares), _MOST_SCORE_COLUMNS):
         some = shares[start : start + _MOST_SCORE_COLUMNS]
-        thresholds = ["thresholds", "", *(" ".join(map(str, s["thresholds"])) for s in some)]
-        rows = [
+        thresholds = ["thresholds", "", *(", ".join(map(str, s["thresholds"])) for s in some)]
+        rows: list[list[Text]] = [
             [
                 Code(format_bits(configuration, network.n)),
                 str(owner),
-                *(" ".join(map(str, scores(network, configuration, s["vertex"]))) for s in some),
+                *(", ".join(map(str, scores(network, configuration, s["vertex"]))) for s in some),
             ]
             for owner, configuration in members
         ]

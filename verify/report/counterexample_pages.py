@@ -33,7 +33,7 @@ from verify.report.stored import Json, Stored
 _TITLES = {
     "result": "A counterexample",
     "step": "A step to repair",
-    "extension": "A limit to the results",
+    "extension": "Beyond the paper",
 }
 
 
@@ -52,11 +52,9 @@ def dossier_of(claim: Json, stored: Stored, earlier: Sequence[Path]) -> Dossier:
         *_repair(stored.claims[claim["refutation"]["repair"]]),
         Heading("To confirm it by machine"),
         command_line("check", claim["id"], "--replay"),
-        *recheck_blocks(stem, verdict),
+        *recheck_blocks(stem, verdict, claim["id"]),
     ]
-    kind = "Our own guess" if naming.is_ours(claim) else _TITLES[claim["refutation"]["kind"]]
-    title = f"{kind}: {naming.name_of(claim) if naming.is_ours(claim) else claim['place']}"
-    page = Page(stem, naming.counterexample_anchor(claim), title, blocks)
+    page = Page(stem, naming.counterexample_anchor(claim), _title(claim), blocks)
     origin = origin_blocks(
         ["Generated from ", Code(stored.check["command"]), f", run with {made_by(stored.check)}."]
     )
@@ -64,20 +62,24 @@ def dossier_of(claim: Json, stored: Stored, earlier: Sequence[Path]) -> Dossier:
 
 
 def index_page(stored: Stored) -> Page:
-    items = [
-        [
-            Link(naming.place_of(claim), naming.counterexample_anchor(claim)),
-            f" ({naming.paper_of(claim)}): {claim['refutation']['meaning']}.",
-        ]
-        for claim in stored.refuted
+    blocks: list[Block] = [
+        Paragraph("Each comes with its instance, a certificate, and a LaTeX version of its page.")
     ]
-    introduction = Paragraph(
-        "Each has a page of its own, also as HTML and LaTeX, with the instance and a certificate."
-    )
+    for paper, name in stored.check["papers"].items():
+        items = [
+            Link(_title(claim), naming.counterexample_anchor(claim))
+            for claim in stored.refuted
+            if naming.paper_of(claim) == paper
+        ]
+        blocks += [Heading(name), Bullets(items)] * bool(items)
     title = "Counterexamples"
-    return Page(
-        "counterexamples/README", "counterexamples", title, [introduction, Bullets(items)], title
-    )
+    return Page("counterexamples/README", "counterexamples", title, blocks, title)
+
+
+def _title(claim: Json) -> str:
+    if naming.is_ours(claim):
+        return f"A guess of our own: {naming.name_of(claim)}"
+    return f"{_TITLES[claim['refutation']['kind']]}: {claim['place']}"
 
 
 def _claim(claim: Json, stored: Stored) -> Iterator[Block]:
@@ -101,8 +103,8 @@ def _smallness(found: Json) -> str:
     if found["sampled"]:
         return f"It was drawn at random ({found['part']}), so a smaller one may exist."
     return (
-        f"No counterexample comes earlier in the search. Scope: {found['smallest_in']}. "
-        f"Order: {found['order']}."
+        f"It is a smallest counterexample in this scope: {found['smallest_in']}. "
+        f"Order of the search: {found['order']}."
     )
 
 
@@ -110,4 +112,6 @@ def _repair(repair: Json) -> Iterator[Block]:
     yield Heading("The repair")
     yield Paragraph(repair["statement"], quoted=True)
     link = Link(repair["id"], naming.claim_anchor(repair))
-    yield Paragraph([Badge(repair["verdict"]), f" {naming.reach(repair)} (", link, ")."])
+    yield Paragraph(
+        ["Verdict: ", Badge(repair["verdict"]), f" {naming.reach(repair)} (", link, ")."]
+    )

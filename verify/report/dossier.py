@@ -27,7 +27,9 @@ INSTANCE, CERTIFICATE = ".instance.json", ".certificate.json"
 DYNAMICS = (
     "A vertex's score on a layer counts the 1s among itself and its neighbours there. Under OR its "
     "next state is 1 if some score reaches that layer's threshold; under AND, if every score does. "
-    "V′ is the σ vertices whose thresholds are unknown."
+    "V′ is the σ vertices whose thresholds are unknown. A set of configurations is shattered if "
+    "each has two different successors, Cᴬ and Cᴮ, and some thresholds on V′ give every choice "
+    "between them. Ndim is the size of a largest shattered set."
 )
 
 
@@ -41,13 +43,13 @@ def local_name(path: str) -> str:
     return "./" * name.startswith("-") + name
 
 
-def recheck_blocks(stem: str, verdict: Verdict) -> list[Block]:
+def recheck_blocks(stem: str, verdict: Verdict, claim: str = "") -> list[Block]:
     rules = rule_names(verdict.rules)
     return [
         Paragraph("The certificate can be validated without any search engine:"),
         command_line("recheck", local_name(stem + CERTIFICATE)),
         Paragraph(
-            f"It confirms: {verdict.statement}. "
+            f"It confirms that {verdict.statement.removeprefix(f'{claim} is false: ')}. "
             + (f"This relies on the {rules}." if rules else "This relies on the definitions alone.")
         ),
     ]

@@ -116,5 +116,8 @@ def kept_or_new(claim_id: str, instance: Json, earlier: Iterable[Path]) -> tuple
         about = [certificate.get(key) for key in ("kind", "claim", "instance")]
         if verdict and about == ["counterexample", claim_id, instance]:
             return certificate, verdict
-    certificate = certify(claim_id, instance)
+    try:
+        certificate = certify(claim_id, instance)
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"the stored counterexample of {claim_id} is malformed: {error}") from None
     return certificate, confirmed(certificate)

@@ -15,6 +15,7 @@ def _essence(record: Json) -> list[object]:
 
 def outdated(stored: Stored) -> Iterator[str]:
     current, results = {claim.id: claim for claim in list_claims()}, stored.claims
+    full = stored.check["full"]
     for claim_id in sorted(results.keys() - current.keys()):
         yield f"{claim_id} is no longer a claim"
     for claim_id, claim in current.items():
@@ -28,9 +29,11 @@ def outdated(stored: Stored) -> Iterator[str]:
             yield f"{claim_id} has another counterexample than the recorded one"
         elif any(result.get(key) != value for key, value in claim.describe().items()):
             yield f"{claim_id} is now worded differently"
-        elif [(p["id"], p["statement"]) for p in result["proofs"]] != [
-            (p.id, p.statement) for p in claim.proofs
-        ]:
+        elif not claim.unchecked and result["scope"] != claim.scope_for(full).description:
+            yield f"{claim_id} now has another scope"
+        elif [m["name"] for m in result["mutants"]] != [m.name for m in claim.mutants]:
+            yield f"{claim_id} now has other mutants"
+        elif [p["statement"] for p in result["proofs"]] != [p.statement for p in claim.proofs]:
             yield f"{claim_id} now has other proofs"
         elif result["problems"]:
             yield f"{claim_id} failed: {result['problems'][0]}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from verify.report.document.blocks import Badge, Link, Text
+from verify.report.document.blocks import Link, Text, counted
 from verify.report.stored import Json
 
 MEANINGS = {
@@ -44,7 +44,8 @@ def capitalised(text: str) -> str:
 
 
 def place_of(claim: Json) -> str:
-    return f"{name_of(claim)} (ours)" if is_ours(claim) else capitalised(claim["place"])
+    unmarked = name_of(claim).endswith("-repaired") and "repaired" not in claim["place"]
+    return capitalised(claim["place"]) + ", repaired" * unmarked
 
 
 def claim_anchor(claim: Json) -> str:
@@ -63,18 +64,23 @@ def link_to(claim: Json) -> Link:
 
 
 def with_verdict(claim: Json) -> Text:
-    return [link_to(claim), " ", Badge(claim["verdict"])]
+    return [link_to(claim), f" ({claim['verdict']})"]
 
 
 def reach(claim: Json) -> str:
     """How far the verdict goes, as a phrase."""
+    if claim["verdict"] == "proved":
+        outside = {step for p in claim["proofs"] if p["whole"] for step in p["outside"]}
+        return MEANINGS[
+            "proved"
+        ] + f", with {counted(len(outside), 'step')} left outside it" * bool(outside)
     if claim["verdict"] != "holds":
         return claim.get("reason") or MEANINGS[claim["verdict"]]
     return f"on {instances_of(claim)}: {claim['scope']}"
 
 
 def instances_of(claim: Json) -> str:
-    count = f"{claim['instances']:,} instance{'s' * (claim['instances'] != 1)}"
+    count = counted(claim["instances"], "instance")
     return count + f" ({claim['sampled']:,} of them sampled)" * bool(claim["sampled"])
 
 

@@ -1,6 +1,5 @@
 """Real networks: certified intervals for the dimension, and the paper's experiments."""
 
-import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,20 +9,20 @@ from verify.report.stored import Json
 
 EXPERIMENTS = "experiments"
 _COLUMNS = {
+    "lower": "Ndim ≥",
+    "upper": "Ndim ≤",
+    "greedy": "greedy PNN",
+    "pnn": "largest PNN",
+    "capacity": "capacity sum",
     "n": "n",
     "k": "k",
     "edges": "edges",
-    "greedy": "greedy PNN",
-    "pnn": "largest PNN",
-    "lower": "Ndim ≥",
-    "upper": "Ndim ≤",
-    "capacity": "capacity sum",
 }
 
 
-def network_pages(networks: Json | None, output: Path) -> list[Page]:
+def network_pages(networks: Json | None, home: Path) -> list[Page]:
     """One page, or none if neither kind of result is there."""
-    blocks = [*(_intervals(networks) if networks else ()), *_experiments(output / EXPERIMENTS)]
+    blocks = [*(_intervals(networks) if networks else ()), *_experiments(home / EXPERIMENTS)]
     return [Page("networks", "networks", "Large networks", blocks, "Networks")] * bool(blocks)
 
 
@@ -31,7 +30,7 @@ def _intervals(networks: Json) -> Iterator[Block]:
     yield Heading("Certified intervals")
     yield Paragraph(
         "The paper estimates Ndim from below by a greedy set of pairwise non-nested neighbourhoods "
-        "(PNN), and bounds it above by kσ. Here each end of the interval has a certificate."
+        "(PNN), and bounds it above by kσ. Here Ndim lies in a certified interval."
     )
     yield Table(
         ["network", *_COLUMNS.values(), "kσ"],
@@ -51,7 +50,5 @@ def _experiments(folder: Path) -> Iterator[Block]:
         name, path = plot.stem.replace("-", " ").capitalize(), f"{EXPERIMENTS}/{plot.name}"
         yield Image(path, read_text(plot), f"{name} of the multilayer paper, from a new run.")
         if plot.with_suffix(".md").exists():
-            page = File(
-                "where it agrees with the paper's text", f"{posixpath.splitext(path)[0]}.md"
-            )
+            page = File("where it agrees with the paper's text", path.removesuffix("svg") + "md")
             yield Paragraph(["See its method and ", page, "."])

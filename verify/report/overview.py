@@ -21,7 +21,7 @@ from verify.report.document.blocks import (
 )
 from verify.report.stored import Json, Stored
 
-_KINDS = {"result": "a stated result", "step": "a step of a proof", "extension": "an extension"}
+_KINDS = {"result": "A stated result.", "step": "Only a step."}
 
 
 def overview_page(stored: Stored, contents: Sequence[Text]) -> Page:
@@ -60,26 +60,27 @@ def _warnings(stored: Stored) -> Iterator[Block]:
 
 def _finding(stored: Stored, printed: Sequence[Json]) -> Iterator[Text]:
     refuted = [claim for claim in printed if claim["verdict"] == "refuted"]
-    theorems = [naming.link_to(claim) for claim in refuted if naming.is_theorem(claim)]
-    if theorems:
+    if theorems := [naming.link_to(claim) for claim in refuted if naming.is_theorem(claim)]:
         yield [Strong("Refuted:"), " ", listed(theorems), "."]
     else:
         yield Strong("No theorem is refuted.")
-    kinds = {
-        kind: [claim for claim in refuted if claim["refutation"]["kind"] == kind] for kind in _KINDS
-    }
-    if results := kinds["result"]:
-        touched = {other.text for claim in results for other in _theorems_on(claim, stored)}
-        yield f" False as printed: {counted(len(results), 'stated result')}, on which "
-        yield [listed(sorted(touched)), " rest."] if touched else "no theorem rests."
-    if steps := kinds["step"]:
-        yield f" To be repaired: {counted(len(steps), 'step of a proof', 'steps of proofs')}, "
-        yield "whose results stand."
-    repairs = Counter(stored.claims[claim["refutation"]["repair"]]["verdict"] for claim in refuted)
-    if refuted and repairs.keys() <= {"proved", "holds"}:
+    results = [claim for claim in refuted if claim["refutation"]["kind"] == "result"]
+    kinds: list[Text] = []
+    if results:
+        touched = [
+            *dict.fromkeys(link for claim in results for link in _theorems_on(claim, stored))
+        ]
+        resting = ["used by ", listed(touched)] if touched else "on which no theorem rests"
+        kinds.append([f"{counted(len(results), 'stated result')}, ", resting])
+    if steps := len(refuted) - len(results):
+        kinds.append(f"{counted(steps, 'step')} inside proofs, whose results stand")
+    if kinds:
+        yield [" What is false as printed: ", listed(kinds, ", and "), "."]
+    repairs = {stored.claims[claim["refutation"]["repair"]]["verdict"] for claim in refuted}
+    if repairs and repairs <= {"proved", "holds"}:
         yield " Each has a repair that passes the same kind of check."
-    if open_ones := sum(naming.is_theorem(c) and c["verdict"] == "unchecked" for c in printed):
-        yield f" Beyond a finite check, with any gaps noted below: {counted(open_ones, 'theorem')}."
+    if beyond := sum(naming.is_theorem(c) and c["verdict"] == "unchecked" for c in printed):
+        yield f" These checks do not reach {beyond} of the theorems; any gaps are noted below."
 
 
 def _theorems_on(claim: Json, stored: Stored) -> list[Link]:
@@ -88,33 +89,41 @@ def _theorems_on(claim: Json, stored: Stored) -> list[Link]:
 
 
 def _place(claim: Json) -> Link:
-    return Link(naming.place_of(claim), naming.claim_anchor(claim))
+    link = naming.link_to(claim)
+    if link.text == naming.name_of(claim):  # a place alone would not say which statement it is
+        return Link(f"{naming.place_of(claim)}: {link.text}", link.anchor)
+    return Link(naming.place_of(claim), link.anchor)
 
 
-def refuted_table(claims: Sequence[Json], stored: Stored) -> Table:
-    rows = [
-        (
+def _refuted_table(claims: Sequence[Json], stored: Stored) -> Table:
+    rows: list[list[Text]] = [
+        [
             Link(naming.place_of(claim), naming.counterexample_anchor(claim)),
-            _KINDS[claim["refutation"]["kind"]],
-            claim["refutation"]["note"],
+            claim["statement"],
+            [Strong(_KINDS[claim["refutation"]["kind"]]), f" {claim['refutation']['note']}"],
             listed(_theorems_on(claim, stored)) or "none",
             Badge(stored.claims[claim["refutation"]["repair"]]["verdict"]),
-        )
+        ]
         for claim in claims
     ]
-    return Table(
-        ("where", "what is false", "why, and what remains", "theorems touched", "repair"), rows
-    )
+    return Table(("where", "in our words", "what is false", "theorems touched", "repair"), rows)
+
+
+def _how_far(claim: Json, stored: Stored) -> Text:
+    if claim["verdict"] != "unchecked":
+        return naming.reach(claim)
+    resting = [naming.link_to(stored.claims[other]) for other in claim["rests_on"]]
+    return ["It rests on ", listed(resting) or "no checked claim", f". {claim['gap']}"]
 
 
 def _paper(claims: Sequence[Json], stored: Stored) -> Iterator[Block]:
     theorems = list(filter(naming.is_theorem, claims))
     yield Heading("The theorems", 2)
-    rows = [(_place(c), Badge(c["verdict"]), c.get("gap") or naming.reach(c)) for c in theorems]
-    yield Table(("theorem", "verdict", "how far"), rows)
+    rows = [(_place(c), c["statement"], Badge(c["verdict"]), _how_far(c, stored)) for c in theorems]
+    yield Table(("theorem", "in our words", "verdict", "how far"), rows)
     if refuted := [claim for claim in claims if claim["verdict"] == "refuted"]:
         yield Heading("False as printed", 2)
-        yield refuted_table(refuted, stored)
+        yield _refuted_table(refuted, stored)
     others = [claim for claim in claims if claim not in theorems and claim not in refuted]
     yield Heading("The other statements", 2)
     for verdict, meaning in naming.MEANINGS.items():
@@ -123,7 +132,7 @@ def _paper(claims: Sequence[Json], stored: Stored) -> Iterator[Block]:
             yield Paragraph([Badge(verdict), f" {meaning}:"])
             yield Table(
                 ("statement", "instances", "scope"),
-                [(naming.link_to(c), f"{c['instances']:,}", c["scope"]) for c in alike],
+                [(_place(c), f"{c['instances']:,}", c["scope"]) for c in alike],
             )
         elif alike:
             yield Paragraph(

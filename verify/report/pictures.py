@@ -20,6 +20,7 @@ from verify.report.document.drawing import (
     Panel,
     Shape,
 )
+from verify.report.document.text import visible
 
 _VERTEX = 12  # radius
 _TITLE = 30  # height
@@ -44,11 +45,10 @@ def graph_panel(
     filled: Collection[int] = (),
     squares: Collection[int] = (),
     names: Sequence[str] | None = None,
-    first: int = 0,
 ) -> Panel:
-    """Vertices are numbered from `first`; their names, if any, stand outside the circle."""
-    names = [_shortened(name, _NAME_LENGTH) for name in names or ()]
-    radius = max(46, 7 * n) if n != 4 else 54
+    """Each vertex shows its number; its name, if any, stands beside it."""
+    names = [_shortened(visible(name), _NAME_LENGTH) for name in names or ()]
+    radius = max(46, 9 * n) if n not in (4, 5) else 54
     directions = _directions(n)
     heights = [radius * dy for _, dy in directions]
     margin = 24 + 14 * bool(names)
@@ -63,13 +63,13 @@ def graph_panel(
             shapes.append(Box(x - _VERTEX, y - _VERTEX, 2 * _VERTEX, 2 * _VERTEX, fill, stroke, 2))
         else:
             shapes.append(Disc(x, y, _VERTEX, fill, stroke))
-        shapes.append(Label(x, y, str(v + first), 14, ink, bold=True))
+        shapes.append(Label(x, y, str(v), 14, ink, bold=True))
     for name, (x, y), (dx, dy) in zip(names, places, directions, strict=False):
         if abs(dx) < 0.01:
             shapes.append(Label(x, y + (22 if dy > 0 else -22), name, 12))
         else:
             shapes.append(
-                Label(x + 18 * dx, y + 21 * dy, name, 12, anchor="start" if dx > 0 else "end")
+                Label(x + 20 * dx, y + 22 * dy, name, 12, anchor="start" if dx > 0 else "end")
             )
     return Panel(width, round(top + max(heights) + margin), shapes)
 

@@ -150,6 +150,8 @@ def _census(path: Path) -> Json:
             _conform(dimension, re.compile("[0-9]{1,4}"), "a dimension")
             _conform(row, {**_COUNT, "example": dict}, f"histogram.{dimension}")
             Network.from_json(row["example"])
+        if census["audit"] is not None:
+            _conform(census["audit"], {"instances": int, "seed": int, "rules": [str]}, "audit")
         for key in _COUNT:
             if not 0 < census[key] == sum(row[key] for row in census["histogram"].values()):
                 raise InputError(f'the histogram does not add up to "{key}"')

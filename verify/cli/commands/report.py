@@ -38,5 +38,5 @@ def command(
     else:
         say(text)
     if faults:
-        notice("store new results with `check --full --save`, if named above; then run `report`")
+        notice("`check --full --save` renews the stored results, and `report` the pages")
         raise typer.Exit(ExitStatus.FAILED)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from verify.report.document.drawing import Panel
 
-_FIGURE = re.compile(r"[<>]?[-−]?[\d,./]*%?")
+_FIGURE = re.compile(r"[<>]?[-−]?[\d,./–]*%?")
 _PROSE_FROM = 32  # characters
 
 

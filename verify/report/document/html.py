@@ -11,7 +11,7 @@ from verify.report.document.drawing import GAP, svg
 from verify.report.document.text import as_html
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_LEAST_ZOOM, _GREATEST_ZOOM = 0.68, 1.25
+_LEAST_ZOOM, _GREATEST_ZOOM = 0.68, 1.2
 
 
 def html_text(pages: Sequence[b.Page]) -> str:

@@ -18,7 +18,9 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \newcolumntype{Y}{>{\raggedright\arraybackslash}X}
 \newsavebox{\fitted}
 \newcommand{\fit}[1]{\sbox{\fitted}{#1}%
-  \ifdim\wd\fitted>\linewidth\resizebox{\linewidth}{!}{\usebox{\fitted}}\else\usebox{\fitted}\fi}
+  \ifdim\wd\fitted>\linewidth\sbox{\fitted}{\resizebox{\linewidth}{!}{\usebox{\fitted}}}\fi
+  \ifdim\dimexpr\ht\fitted+\dp\fitted>0.85\textheight
+    \resizebox*{!}{0.85\textheight}{\usebox{\fitted}}\else\usebox{\fitted}\fi}
 \begin{document}"""
 
 
