@@ -10,10 +10,11 @@ from pysat.solvers import Cadical195
 from verify.errors import Undecided
 from verify.solvers.budget import Budget
 
-# CaDiCaL cannot be stopped from outside, so it runs in slices. They shrink only when slow, which
+# CaDiCaL cannot be stopped from outside, so it runs in slices. They adapt only when slow, which
 # keeps the models and proofs of small formulas the same from run to run.
 _SLICE_CONFLICTS = 2000
 _SLICE_SECONDS = 0.3
+_SLICE_WORK = 200_000_000  # conflicts × clauses: a large formula starts with short slices
 
 
 class Solver:
@@ -44,7 +45,7 @@ class Solver:
     def solve(self, budget: Budget | None = None, assumptions: Iterable[int] = ()) -> bool:
         """Whether there is a model. Raises Undecided when the budget runs out."""
         self._assumptions = list(assumptions)
-        conflicts = _SLICE_CONFLICTS
+        conflicts = min(_SLICE_CONFLICTS, 100 + _SLICE_WORK // (self._cadical.nof_clauses() + 1))
         while budget is None or not budget.expired:
             started = time.thread_time()
             self._cadical.conf_budget(conflicts)
