@@ -125,7 +125,9 @@ def test_every_spelling_of_examples_from_python():
         assert learn(PATH, examples).thresholds == expected
 
 
-@pytest.mark.parametrize("bad", ["11", "112", "1_1", [1, 1, 48], np.array([1, 2, 0]), 8, -1, None])
+@pytest.mark.parametrize(
+    "bad", ["11", "112", "1_1", [1, 1, 48], np.array([1, 256, 0]), np.int8([1, -1, 0]), 8, -1, None]
+)
 def test_bad_configurations_name_the_row(bad):
     with pytest.raises(InputError, match="row 2: expected 3 states"):
         learn(PATH, [("000", "000"), (bad, "000")])

@@ -31,6 +31,14 @@ def test_verdicts_follow_the_numbers(means, verdict):
     assert trends.between("", [curve(mean) for mean in means]).verdict == verdict
 
 
+def test_an_overall_trend_still_names_its_exceptions():
+    finding = trends.along("", [curve(0.1, 0.4, 0.3)], 1, overall=True)
+    assert (finding.verdict, finding.evidence) == (
+        "agrees",
+        "s: 0.100 to 0.300, but it falls from 1 to 2.",
+    )
+
+
 def test_usually_and_spread_can_fail():
     up, down = (curve(0.1), curve(0.2)), (curve(0.2), curve(0.1))
     assert trends.usually("", [up, up, down]).verdict == "agrees"

@@ -86,9 +86,10 @@ def bit_string(value: Any, n: int, integers: bool = True) -> str:
         except (TypeError, ValueError):
             text = "".join(_STATES.get(str(state).lower(), "?") for state in value)
     elif getattr(value, "shape", None) == (n,):
-        ones = value == 1
-        if (ones == value).all():
-            text = ones.__array__().tobytes().translate(_DIGITS).decode()
+        array = value.__array__()
+        states = array if array.dtype.char in "?bB" else array == 1
+        if states is array or (states == array).all():
+            text = states.tobytes().translate(_DIGITS).decode()
     elif integers and isinstance(value, Integral) and 0 <= int(value) < 1 << n:
         text = format_bits(int(value), n)
     binary = text.isascii() and not text.encode().translate(None, b"01")

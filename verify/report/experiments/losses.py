@@ -187,7 +187,12 @@ def figure_3(systems: Sequence[System], settings: Settings) -> Plan:
             [
                 trends.along("The loss falls as the training set grows.", by_size, -1),
                 *_network_findings(systems, by_size),
-                trends.along("The loss rises with the number of layers.", by_layers, 1),
+                trends.along(
+                    "Overall, more layers bring a higher loss (judged end to end).",
+                    by_layers,
+                    1,
+                    overall=True,
+                ),
                 trends.spread(by_size + by_layers, 0.08),
             ],
         )

@@ -28,16 +28,18 @@ def verdict(supporting: int, opposing: int) -> Verdict:
     return "agrees" if supporting else "cannot tell"
 
 
-def along(statement: str, curves: Sequence[Series], expected: int) -> Finding:
-    """Whether each curve rises (1) or falls (−1): step by step, and from end to end."""
+def along(
+    statement: str, curves: Sequence[Series], expected: int, overall: bool = False
+) -> Finding:
+    """Whether each curve rises (1) or falls (−1): end to end, and unless `overall` at each step."""
     signs, parts = [], []
     for curve in curves:
         points = curve.points
-        steps = [expected * direction(*step) for step in pairwise(points)]
-        signs += [*steps, expected * direction(points[0], points[-1])]
+        steps = {f"{a.x:g} to {b.x:g}": expected * direction(a, b) for a, b in pairwise(points)}
+        signs += [expected * direction(points[0], points[-1]), *([] if overall else steps.values())]
         part = f"{curve.label}: {points[0].mean:.3f} to {points[-1].mean:.3f}"
-        if against := steps.count(-1):
-            part += f" ({against} of {len(steps)} steps go the other way)"
+        if against := [step for step, sign in steps.items() if sign < 0]:
+            part += f", but it {'falls' if expected > 0 else 'rises'} from {' and '.join(against)}"
         parts.append(part)
     return Finding(statement, verdict(signs.count(1), signs.count(-1)), "; ".join(parts) + ".")
 
