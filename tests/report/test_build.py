@@ -188,9 +188,10 @@ def test_a_strangers_file_stops_the_whole_report(cli, copy):
 
 
 def test_only_its_own_left_overs_are_removed(cli, copy):
+    (copy / "data/census-n3-k3.json").unlink()
     (copy / "data/census-n4-k3.json").unlink()
     (copy / "pictures/mine.svg").write_text("mine")
-    (copy / "pictures/census-n4-k3-histograms.svg").write_text("edited")
+    (copy / "pictures/census-n3-k3-greatest.svg").write_text("edited")
     outside = Path("outside.md")
     shutil.copy(copy / "README.md", outside)
     edit(
@@ -200,7 +201,7 @@ def test_only_its_own_left_overs_are_removed(cli, copy):
     assert "census-n4-k3-greatest.svg is no longer generated" in cli("report", "--check").out
     assert cli("report").status == 0
     assert not (copy / "pictures/census-n4-k3-greatest.svg").exists()
-    assert (copy / "pictures/census-n4-k3-histograms.svg").read_text() == "edited"
+    assert (copy / "pictures/census-n3-k3-greatest.svg").read_text() == "edited"
     assert (copy / "pictures/mine.svg").exists()
     assert outside.exists()
 

@@ -139,10 +139,11 @@ def _series(censuses: Sequence[Json]) -> Iterator[Block]:
     histograms = {_size(c): (c, {str(d): _share(c, d) for d in _range(c)}) for c in censuses}
     shown = [entry for entry in histograms.values() if len(entry[0]["histogram"]) > 1]
     if shown:
+        series = f"k{censuses[0]['k']}" if _is_plain(censuses[0]) else "other"
         rows = max(len(shares) for _, shares in shown)
         peak = max(max(shares.values()) for _, shares in shown)
         yield Picture(
-            f"pictures/{censuses[-1]['name']}-histograms.svg",
+            f"pictures/histograms-{series}.svg",
             [bars_panel(_size(c), shares, [str(_ceiling(c))], rows, peak) for c, shares in shown],
             "The share of graphs at each dimension, from σ at the top to kσ in orange.",
         )
