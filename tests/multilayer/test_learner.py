@@ -152,6 +152,7 @@ def test_there_is_no_loss_against_a_target_that_the_data_contradicts():
         ("e.txt", "110 100\n001 000\n"),
         ("e.csv", "Week 1\n\nConfiguration;Successor\n110;100\n\n001;000\n"),
         ("e.csv", "id,next,state\n1,100,110\n2,000,001\n"),
+        ("e.txt", "1.000e+00 1.000e+00 0.000e+00 1E+00 0E+00 0E+00\n0 0 1 0 0 0\n"),
         ("e.csv", "x,y\n110,100\n001,000\n"),
         ("e.csv", "1,1,0,1,0,0\n0,0,1,0,0,0\n"),
         ("e.csv", "day,c,b,a,next_b,next_a,next_c\n7,0,1,1,0,1,0\n8,1,0,0,0,0,0\n"),

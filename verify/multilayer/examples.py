@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from verify.tables import Cells, Table, column_finder, heading, is_number, read_
 _BEFORE = {"configuration", "config", "state", "before", "input", "current"}
 _AFTER = {"successor", "next", "nextstate", "after", "output"}
 _DIGITS = b"01" + b"?" * 254
-_STATES = {"0": "0", "1": "1", "0.0": "0", "1.0": "1", "false": "0", "true": "1"}
+_STATE = re.compile(r"([01])(\.0+)?(e[+-]?0+)?|(true)|false", re.IGNORECASE)
 
 
 class Examples(NamedTuple):
@@ -84,7 +85,7 @@ def bit_string(value: Any, n: int, integers: bool = True) -> str:
         try:
             text = bytes(value).translate(_DIGITS).decode()
         except (TypeError, ValueError):
-            text = "".join(_STATES.get(str(state).lower(), "?") for state in value)
+            text = "".join(map(_state, map(str, value)))
     elif getattr(value, "shape", None) == (n,):
         array = value.__array__()
         states = array if array.dtype.char in "?bB" else array == 1
@@ -98,6 +99,13 @@ def bit_string(value: Any, n: int, integers: bool = True) -> str:
     lost = isinstance(value, str) and binary and text[:1] != "0" and 0 < len(text) < n
     hint = " (did a spreadsheet drop the leading zeros?)" if lost else ""
     raise InputError(f"expected {n} states, each 0 or 1, not {reprlib.repr(value)}{hint}")
+
+
+@lru_cache(maxsize=64)
+def _state(cell: str) -> str:
+    """The digit that a cell such as 1, TRUE or numpy's 1.000e+00 stands for, or "?"."""
+    match = _STATE.fullmatch(cell)
+    return "?" if match is None else match[1] or ("1" if match[4] else "0")
 
 
 def _table_pairs(table: Table, network: Network) -> Iterator[tuple[int, Any]]:
@@ -145,7 +153,7 @@ def _table_pairs(table: Table, network: Network) -> Iterator[tuple[int, Any]]:
 
 def _holds_states(cells: Cells, n: int) -> bool:
     """Whether the row is an example, sound or not, rather than a title or header."""
-    states = [cell for cell in cells if re.fullmatch("[01]+", cell) or cell.lower() in _STATES]
+    states = [cell for cell in cells if re.fullmatch("[01]+", cell) or _state(cell) != "?"]
     if len(cells) >= 2 * n > 2 and all(len(cell) < n or not cell.isdigit() for cell in states):
         return 4 * len(states) >= 3 * len(
             cells
