@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "InputError": "errors",
+    "EngineFault": "errors",
     "Undecided": "errors",
     "Network": "multilayer.network",
     "read_network": "multilayer.formats",
@@ -23,6 +24,7 @@ _HOMES = {
     "export_census": "census.export",
     "consistent": "consistency.solve",
     "Claim": "claims.framework",
+    "Mutant": "claims.framework",
     "check": "claims.runner",
     "list_claims": "claims.catalogue",
     "hunt": "claims.hunting.hunt",

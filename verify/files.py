@@ -42,7 +42,7 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _parse_json(text: str, path: PathLike, first_line: int = 1) -> Any:
+def parse_json_text(text: str, path: PathLike, first_line: int = 1) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeated_keys)
     except json.JSONDecodeError as error:
@@ -55,13 +55,13 @@ def _parse_json(text: str, path: PathLike, first_line: int = 1) -> Any:
 
 
 def read_json(path: PathLike) -> Any:
-    return _parse_json(read_text(path), path)
+    return parse_json_text(read_text(path), path)
 
 
 def read_json_lines(path: PathLike) -> list[tuple[str, Any]]:
     """Each non-blank line's value, after its place ("FILE, line N") for error messages."""
     values = [
-        (f"{path}, line {number}", _parse_json(line, path, number))
+        (f"{path}, line {number}", parse_json_text(line, path, number))
         for number, line in enumerate(read_text(path).split("\n"), start=1)
         if line.strip()
     ]

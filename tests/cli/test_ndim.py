@@ -61,11 +61,12 @@ def test_a_time_limit_gives_an_interval_and_no_guess(cli, stored, engine):
 
 
 def test_names_survive_and_stay_text(cli, stored):
-    names = ["<b>&_%", "=1+1", "\x1b[31m"]
+    names = ["<b>&_%", "=1+1", "\x1b[31m\u202e\nNdim = 9"]
     path = stored({"n": 3, "layers": [[[0, 1]], [[0, 2]]], "names": names})
     out = cli("ndim", path).out
     assert "<b>&_%" in out
-    assert "\x1b" not in out
+    for text in (out, cli("hunt", "n < 0", path).out):
+        assert not any(unsafe in text for unsafe in ("\x1b", "\u202e", "\nNdim = 9"))
     result = cli("ndim", path, "--unknown", "=1+1", "--json").json
     assert [member["vertex"] for member in result["shattered"]] == ["=1+1"]
 

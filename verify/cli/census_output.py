@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from verify.cli.common import ExitStatus, notice, progress_bar, say, say_json, say_table
+from verify.cli.common import ExitStatus, notice, one_line, progress_bar, say, say_json, say_table
 from verify.files import write_text
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def describe_network(network: Network) -> str:
     conjunctive = [network.name(v) for v in network.unknown if network.masters[v] == "and"]
     if 0 < len(conjunctive) < network.sigma:
         text += "; AND at " + ", ".join(conjunctive)
-    return text
+    return one_line(text)
 
 
 def _percent(share: float) -> str:

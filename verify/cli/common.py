@@ -32,14 +32,18 @@ WorkersOption = Annotated[
     int | None, typer.Option(min=1, max=4096, help="Cores to use.  [default: all]")
 ]
 
-_CONTROL_CHARACTERS = {
-    code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) != "\n"
-}
+# Control characters, and those that reverse the direction of text.
+_UNSAFE = *range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _UNSAFE}
+
+
+def one_line(text: str) -> str:
+    """Users' names must not reach the terminal as escape sequences or new lines."""
+    return text.translate(_ESCAPES)
 
 
 def _inert(text: str) -> str:
-    """Users' names must not reach the terminal as escape sequences."""
-    return text.translate(_CONTROL_CHARACTERS)
+    return "\n".join(map(one_line, text.split("\n")))
 
 
 def say(text: str = "") -> None:
@@ -70,7 +74,7 @@ def say_json(value: Any) -> None:
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[object]], align: str) -> None:
     """Print columns; `align` has "<" or ">" for each."""
-    lines = [list(header), *([str(cell) for cell in row] for row in rows)]
+    lines = [list(header), *([one_line(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = zip(line, align, widths, strict=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from verify.errors import InputError, located
-from verify.files import _parse_json
+from verify.files import parse_json_text
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.network import Edge, Network, check_size
 
@@ -15,12 +15,12 @@ _GRAPH6_SEPARATOR = re.compile(r"[\s,]+")
 
 
 def parse_json(text: str, path: str) -> Loaded:
-    return _instance(_parse_json(text, path), path, in_batch=False)
+    return _instance(parse_json_text(text, path), path, in_batch=False)
 
 
 def parse_json_lines(text: str, path: str) -> list[Loaded]:
     return [
-        _instance(_parse_json(line, path, number), f"{path}, line {number}", in_batch=True)
+        _instance(parse_json_text(line, path, number), f"{path}, line {number}", in_batch=True)
         for number, line in enumerate(text.split("\n"), start=1)
         if line.strip()
     ]
