@@ -86,10 +86,10 @@ def test_every_choice_of_the_shown_successors_is_some_system(network, data):
 
 
 def test_an_and_vertex_needs_more_than_each_member_alone():
-    # Vertex 0 can fire on either member alone or on neither, and the zero vector blocks "both".
-    network = as_network([nx.Graph([(0, 1)]), nx.Graph([(0, 2)])], unknown=[0], master="and")
-    oracle = Oracle(network.to_json())
-    assert not confirm(network, oracle, [0b010, 0b100, 0b000], "sat").shattered
+    # Vertex 0 can fire on either of its two members alone, but on both only with vertex 3's too.
+    instance = {"n": 4, "layers": [[[0, 1]], [[0, 2]]], "unknown": [0, 3], "master": "and"}
+    result = confirm(as_network(instance), Oracle(instance), [0b0010, 0b0100, 0b1000], "sat")
+    assert len(result.core) == 3
 
 
 @pytest.mark.parametrize("engine", ENGINES)
