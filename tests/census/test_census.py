@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import networkx as nx
 import pyarrow.csv
@@ -7,7 +8,7 @@ import pytest
 from support import reference
 
 import verify
-from verify.census import tally
+from verify.census import sampling, tally
 from verify.census.enumerator import Enumerator
 from verify.dimension.faces import solver
 from verify.errors import EngineFault
@@ -133,3 +134,17 @@ def test_a_saved_census_names_its_command(cli, tmp_path):
     cli("ndim", "--n", 3, "--k", 2, "--sigma", 2, "--save", tmp_path / "c.json", "--workers", 1)
     stored = json.loads((tmp_path / "c.json").read_text())
     assert stored["command"] == "python -m verify ndim --n 3 --k 2 --sigma 2"
+
+
+def test_large_samples_allow_for_undecided_instances(monkeypatch):
+    exact = verify.sample_census(30, 2, 5, "mixed", samples=9)
+    assert (exact.undecided, exact.histogram[10].samples) == (0, 9)
+
+    def halting(network):
+        result = verify.ndim(network)
+        return replace(result, upper=11) if network.edge_count % 2 else result
+
+    monkeypatch.setattr(sampling, "ndim", halting)
+    rough = verify.sample_census(30, 2, 5, "mixed", samples=9)
+    assert 0 < rough.undecided == 9 - rough.histogram[10].samples
+    assert rough.histogram[10].high == 1

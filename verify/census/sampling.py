@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
+from itertools import combinations, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +12,16 @@ from verify.census.family import Family
 from verify.census.jobs import Job, Summary, solve
 from verify.dimension.batch import Batch, Integers
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE
+from verify.dimension.solve import EXACT_SEARCH_VERTICES, ndim
 from verify.errors import InputError
+from verify.multilayer.network import Network
 
 CONFIDENCE = 0.95
 MAX_SAMPLES = 10**10
-MAX_VERTICES = 12
+MAX_VERTICES = 500
 MAX_LAYERS = 16
+_BATCHED_LAYERS = 4  # with more, a single instance can be too hard to wait for
+_UNDECIDED = "undecided"
 
 
 class Share(NamedTuple):
@@ -33,6 +38,7 @@ class Estimate:
     samples: int
     seed: int
     histogram: dict[int, Share]
+    undecided: int  # samples whose dimension stayed an interval
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -42,10 +48,11 @@ class Estimate:
             **asdict(self.family),
             "samples": self.samples,
             "seed": self.seed,
+            "undecided": self.undecided,
             "confidence": CONFIDENCE,
             "histogram": {
-                str(ndim): {"share": share.samples / self.samples, **share._asdict()}
-                for ndim, share in self.histogram.items()
+                str(value): {"share": share.samples / self.samples, **share._asdict()}
+                for value, share in self.histogram.items()
             },
             "rules": [PRODUCT_RULE, FACE_RULE],
         }
@@ -64,27 +71,46 @@ def random_batch(family: Family, count: int, seed: tuple[int, int]) -> Batch:
     return Batch(closed, unknown, conjunctive, np.ones(count, dtype=np.int64))
 
 
+def random_network(family: Family, seed: tuple[int, int]) -> Network:
+    generator, pairs = np.random.default_rng(seed), list(combinations(range(family.n), 2))
+    coins = generator.integers(2, size=(family.k, len(pairs))).tolist()
+    choices = ["or", "and"] if family.master == "mixed" else [family.master]
+    return Network(
+        family.n,
+        tuple(tuple(compress(pairs, layer)) for layer in coins),
+        tuple(sorted(generator.permutation(family.n)[: family.sigma].tolist())),
+        tuple(generator.choice(choices, family.n).tolist()),
+    )
+
+
 class SampleJob(Job):
     def __init__(self, family: Family, samples: int, seed: int = 0) -> None:
         if not 1 <= samples <= MAX_SAMPLES:
             raise InputError(f"the sample size must be from 1 to 10^10, not {samples}")
         if family.n > MAX_VERTICES or family.k > MAX_LAYERS:
             raise InputError(
-                f"sampling is limited to {MAX_VERTICES} vertices and {MAX_LAYERS} layers, "
-                "where the search is exact"
+                f"sampling is limited to {MAX_VERTICES} vertices and {MAX_LAYERS} layers"
             )
         self.family, self.classes, self.seed = family, samples, seed
-        self.shards = min(4096, -(-samples // 256))
+        self._in_batches = family.n <= EXACT_SEARCH_VERTICES and family.k <= _BATCHED_LAYERS
+        self.shards = min(4096, -(-samples // (256 if self._in_batches else 4)))
         self.parameters = {"job": "sample", **asdict(family), "samples": samples, "seed": seed}
 
     def summarise(self, shard: int, stop: Integers) -> Summary:
         size = len(range(shard, self.classes, self.shards))
-        counts = Counter[int]()
-        for start in range(0, size, 1 << 16):
+        counts = Counter[int | None]()
+        step = 1 << 16 if self._in_batches else 1
+        for start in range(0, size, step):
             seed = self.seed, start * self.shards + shard
-            batch = random_batch(self.family, min(1 << 16, size - start), seed)
-            counts.update(solve(batch, stop).ndim.tolist())
-        return {"classes": size, "histogram": {str(ndim): n for ndim, n in counts.items()}}
+            if stop[0]:
+                raise InterruptedError
+            if self._in_batches:
+                batch = random_batch(self.family, min(step, size - start), seed)
+                counts.update(solve(batch, stop).ndim.tolist())
+            else:
+                counts[ndim(random_network(self.family, seed)).ndim] += 1
+        histogram = {_UNDECIDED if value is None else str(value): n for value, n in counts.items()}
+        return {"classes": size, "histogram": histogram}
 
     def combine(self, first: Summary, second: Summary) -> Summary:
         histogram = Counter[str](first["histogram"]) + Counter[str](second["histogram"])
@@ -94,12 +120,12 @@ class SampleJob(Job):
         from scipy.special import betaincinv
 
         total, tail = summary["classes"], (1 - CONFIDENCE) / 2
-        histogram = {
-            int(ndim): Share(
-                hits,
-                float(betaincinv(hits, total - hits + 1, tail)),
-                float(betaincinv(hits + 1, total - hits, 1 - tail)) if hits < total else 1.0,
-            )
-            for ndim, hits in summary["histogram"].items()
-        }
-        return Estimate(self.family, total, self.seed, dict(sorted(histogram.items())))
+        counts = dict(summary["histogram"])
+        undecided, histogram = counts.pop(_UNDECIDED, 0), {}
+        for value in sorted(counts, key=int):
+            # An undecided sample might have any dimension, so it raises every upper limit.
+            hits, most = counts[value], counts[value] + undecided
+            low = float(betaincinv(hits, total - hits + 1, tail))
+            high = float(betaincinv(most + 1, total - most, 1 - tail)) if most < total else 1.0
+            histogram[int(value)] = Share(hits, low, high)
+        return Estimate(self.family, total, self.seed, histogram, undecided)

@@ -82,7 +82,7 @@ def swept(
 
 def _announce_cost(job: Job, family: Family, schedule: Schedule) -> None:
     classes = job.classes // schedule.part[1]
-    if classes < _CLASSES_WORTH_AN_ESTIMATE:
+    if classes < _CLASSES_WORTH_AN_ESTIMATE or family.n > 12:
         return
     from verify.census.jobs import seconds_for_each_class
 
