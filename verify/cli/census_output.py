@@ -130,7 +130,5 @@ def _say_estimate(estimate: Estimate) -> None:
     say_table(["Ndim", "samples", "share", "95% interval"], rows, ">>>>")
     say("\nIntervals are Clopper–Pearson, one for each row. Rare dimensions may not have come up.")
     if estimate.undecided:
-        say(
-            f"Samples still undecided at the time limit: {estimate.undecided:,}; each row allows for them."
-        )
+        say(f"Undecided at the time limit: {estimate.undecided:,}; each row allows for them.")
     say("Each counted dimension is exact, assuming the product rule and the face rule.")
