@@ -1,12 +1,14 @@
 """The proof regression suite: one test for each claim of both papers."""
 
 import json
+import re
 
 import pytest
 
 from verify.claims.catalogue import PAPERS, list_claims
 from verify.claims.records import record_of, recorded
 from verify.claims.runner import check, replay
+from verify.cli.check_output import show
 from verify.dimension.search import load_kernels
 from verify.errors import InputError
 
@@ -19,14 +21,24 @@ def _loaded_before_forking():
     load_kernels()
 
 
-def assert_as_recorded(claim_id, full):
-    (result,) = check(claim_id, full=full)
-    record = record_of(claim_id)
+@pytest.fixture(scope="module")
+def quick_results(request):
+    """One run for the selected claims, as they share their workers' caches and proofs."""
+    selected = [item for item in request.session.items if item.originalname == "test_claim"]
+    return {r.id: r for r in check(*(item.callspec.params["claim_id"] for item in selected))}
+
+
+def assert_as_recorded(result, full):
+    record = record_of(result.id)
     assert result.verdict == record["verdict"], result.reason
     assert result.problems == []
     if result.verdict in ("holds", "proved"):
         assert result.mutants
         assert result.instances > result.sampled
+    if result.verdict == "unchecked":
+        assert result.claim.unchecked.gap
+        resting = {record_of(other)["verdict"] for other in result.claim.unchecked.rests_on}
+        assert resting in ({"holds"}, {"proved"}, {"holds", "proved"})
     if result.verdict == "refuted":
         found = json.loads(json.dumps(result.counterexample))
         assert found["explanation"]
@@ -38,14 +50,14 @@ def assert_as_recorded(claim_id, full):
 
 
 @pytest.mark.parametrize("claim_id", CLAIMS)
-def test_claim(claim_id):
-    assert_as_recorded(claim_id, full=False)
+def test_claim(claim_id, quick_results):
+    assert_as_recorded(quick_results[claim_id], full=False)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("claim_id", CLAIMS)
 def test_claim_on_its_full_scope(claim_id):
-    assert_as_recorded(claim_id, full=True)
+    assert_as_recorded(*check(claim_id, full=True), full=True)
 
 
 @pytest.mark.parametrize("claim_id", REFUTED)
@@ -67,6 +79,42 @@ def test_claims_refer_only_to_claims():
         affected = about.get("refutation", {}).get("affects", [])
         assert {*claim.assumes, *about.get("rests_on", ()), *affected} <= set(CLAIMS), claim.id
         assert claim.place
+
+
+def test_a_part_of_a_numbered_statement_says_what_it_leaves_out():
+    for claim in CLAIMS.values():
+        if re.fullmatch(r"\w+/(theorem|lemma|claim|observation)-[\d.]+", claim.id):
+            whole = re.fullmatch(r"\w+ [\d.]+", claim.place)
+            assert bool(claim.omits) != bool(whole), claim.id
+    for name in ("multilayer/theorem-3.1", "parameterized/theorem-5.1", "parameterized/lemma-6.1"):
+        assert CLAIMS[name].omits
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("multilayer/lemma-3.2", "grid of D"),
+        ("multilayer/equation-2", "one configuration"),
+        ("multilayer/theorem-3.3", "settings of ε"),
+        ("multilayer/theorem-3.1", "up to 4 examples"),
+        ("multilayer/claim-6.4.6", "sets of up to 3"),
+        ("parameterized/lemma-3.16", "the learner of Lemma 3.18"),
+        ("parameterized/lemma-6.1", "9 forbidden families"),
+    ],
+)
+def test_a_scope_names_its_limits_beyond_the_size(name, limit):
+    assert all(limit in CLAIMS[name].scope_for(full).description for full in (False, True))
+
+
+def test_the_summary_fits_a_terminal_and_marks_partial_verdicts(quick_results, capsys):
+    results = list(quick_results.values())
+    show(results, details=False)
+    out = capsys.readouterr().out
+    assert max(map(len, out.splitlines())) <= 100
+    for result in results:
+        mark = r"\*" * bool(result.claim.omits)
+        name = re.escape(result.id.partition("/")[2])
+        assert re.search(rf"^{name} +{result.verdict}{mark} ", out, re.MULTILINE)
 
 
 def test_no_check_assumes_itself_or_a_false_claim():

@@ -39,7 +39,7 @@ def test_few_terms_can_insist_on_plain_literals():
     for instance in small_instances(["term-dnf"], 150):
         formulas = combinations_with_replacement(terms, instance.k)
         exists = any(fits(instance, formula) for formula in formulas)
-        assert exists == (brute_force.few_terms(instance, range(2)) is not None)
+        assert exists == (brute_force.few_terms(instance, [(1, 0), (2, 0)]) is not None)
 
 
 def test_short_terms_equals_the_formula_of_all_harmless_terms():

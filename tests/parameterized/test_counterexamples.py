@@ -11,6 +11,7 @@ from verify.claims.parameterized import CLAIMS, bridges, feedback, formulas, gra
 from verify.claims.parameterized.scopes import SAMPLED_CASES
 from verify.claims.runner import check
 from verify.consistency import kernel, pac, reductions
+from verify.trusted.hypotheses import fits
 
 BY_NAME = {claim.id.removeprefix("parameterized/"): claim for claim in CLAIMS}
 
@@ -46,6 +47,19 @@ def test_known_counterexample_refutes_the_claim_and_not_its_repair(name):
     assert BY_NAME[f"{name}-repaired"].judge(case) is not False
     assert phrase in " ".join(b.get("text", "") for b in blocks_to_json(claim.explain(case)))
     assert claim.decode(claim.encode(case)) == case
+
+
+def test_the_repaired_pigeonhole_step_is_enough_to_lift():
+    # A term without positive literals outside S is not: ¬x5 is one here, and misses the class.
+    twin = BY_NAME["claim-5.3-pigeonhole-repaired"]
+    instance = twin.decode(dnf(2, "10001+ 01001+ 00101+ 00011+ 00000+"))
+    others = instance._replace(samples=instance.samples[1:])
+    useless, useful = (0, 0b10000), (0b10000, 0b00001)
+    assert fits(others, (useless, useful))
+    assert not fits(instance, (useless, useful))
+    assert fits(instance, (useless, (0b10000, 0)))
+    assert twin.judge(instance)
+    assert twin.conclusion(twin.decode(dnf(1, "1000+ 0101+ 0011+"))) is False
 
 
 @pytest.mark.parametrize("name", [name for name, claim in BY_NAME.items() if claim.mutants])

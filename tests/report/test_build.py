@@ -113,6 +113,14 @@ def test_intervals_on_networks_are_shown(cli, copy):
     assert re.search(r"\\<b\\> . 4,000 . 4,001 .* 6,000", (copy / "networks.md").read_text())
 
 
+def test_a_verdict_on_part_of_a_theorem_is_never_given_to_the_whole():
+    summary = (REPORTS / "README.md").read_text()
+    assert "only a part: [the learner of Theorem 3.1]" in summary
+    assert "Not covered: the lower bound on learning" in summary
+    for page in REPORTS.rglob("*.md"):
+        assert not re.search(r"\[Theorem (3\.1|5\.1|5\.6)\]", page.read_text()), page
+
+
 def test_the_summary_follows_the_verdicts(cli, copy):
     assert "No theorem is refuted" in (copy / "README.md").read_text()
     assert "on which no theorem rests" in (copy / "README.md").read_text()

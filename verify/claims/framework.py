@@ -110,6 +110,7 @@ class Claim(Generic[Case]):
     conclusion: Callable[[Case], object] | None = field(default=None, repr=False)
     mutants: Sequence[Mutant[Case]] = field(default=(), repr=False)
     place: str = ""
+    omits: str = ""  # what the paper's numbered statement says beyond this claim, as a phrase
     assumes: Sequence[str] = ()  # ids of the claims that the check's own engine relies on
     # Proofs for every size, of the whole statement or of a step. The catalogue attaches them.
     proofs: Sequence["Proof"] = field(default=(), repr=False)
@@ -167,6 +168,7 @@ class Claim(Generic[Case]):
             "id": self.id,
             "statement": self.statement,
             "place": self.place,
+            "omits": self.omits,
             "assumes": list(self.assumes),
         }
         if self.refutation:

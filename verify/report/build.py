@@ -119,7 +119,7 @@ def _pages(stored: Stored, dossiers: dict[str, Dossier], home: Path) -> dict[str
 def _summary(stored: Stored, dossiers: dict[str, Dossier]) -> str:
     claims = []
     for claim in stored.check["claims"]:
-        keys = ("id", "place", "statement", "verdict", "scope", "instances", "sampled")
+        keys = ("id", "place", "statement", "omits", "verdict", "scope", "instances", "sampled")
         claims.append({key: claim[key] for key in keys} | {"in_paper": naming.is_printed(claim)})
         if dossier := dossiers.get(claim["id"]):
             claims[-1] |= {

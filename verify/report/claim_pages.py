@@ -65,6 +65,8 @@ def _entry(claim: Json, claims: dict[str, Json]) -> Iterator[Block]:
 def _facts(claim: Json, claims: dict[str, Json]) -> Iterator[tuple[str, Text]]:
     for problem in claim["problems"]:
         yield "Failed", f"{problem}."
+    if claim["omits"]:
+        yield "Not covered", f"{claim['omits']}."
     if claim["verdict"] == "unchecked":
         yield (
             "Rests on",

@@ -57,7 +57,9 @@ def counterexample_anchor(claim: Json) -> str:
 
 
 def link_to(claim: Json) -> Link:
-    """By its number where it is a whole numbered statement, else by its id."""
+    """By its number if it is a numbered statement, by its place if a part of one, else by id."""
+    if claim["omits"]:
+        return Link(claim["place"], claim_anchor(claim))
     numbered = re.fullmatch(r"(theorem|lemma|claim|observation)-([\d.]+)", name_of(claim))
     text = f"{numbered[1].title()} {numbered[2]}" if numbered else name_of(claim)
     return Link(text, claim_anchor(claim))
@@ -77,6 +79,11 @@ def reach(claim: Json) -> str:
     if claim["verdict"] != "holds":
         return claim.get("reason") or MEANINGS[claim["verdict"]]
     return f"on {instances_of(claim)}: {claim['scope']}"
+
+
+def omission(claim: Json) -> str:
+    """A sentence to follow the verdict of a claim that is only part of a numbered statement."""
+    return f" Not covered: {claim['omits']}." * bool(claim["omits"])
 
 
 def instances_of(claim: Json) -> str:

@@ -81,6 +81,8 @@ def _finding(stored: Stored, printed: Sequence[Json]) -> Iterator[Text]:
         yield " Each has a repair that passes the same kind of check."
     if beyond := sum(naming.is_theorem(c) and c["verdict"] == "unchecked" for c in printed):
         yield f" These checks do not reach {beyond} of the theorems; any gaps are noted below."
+    if parts := [naming.link_to(c) for c in printed if naming.is_theorem(c) and c["omits"]]:
+        yield [f" Of {len(parts)} others they cover only a part: ", listed(parts), "."]
 
 
 def _theorems_on(claim: Json, stored: Stored) -> list[Link]:
@@ -111,7 +113,7 @@ def _refuted_table(claims: Sequence[Json], stored: Stored) -> Table:
 
 def _how_far(claim: Json, stored: Stored) -> Text:
     if claim["verdict"] != "unchecked":
-        return naming.reach(claim)
+        return f"{naming.capitalised(naming.reach(claim))}.{naming.omission(claim)}"
     resting = [naming.link_to(stored.claims[other]) for other in claim["rests_on"]]
     return ["It rests on ", listed(resting) or "no checked claim", f". {claim['gap']}"]
 
@@ -119,7 +121,9 @@ def _how_far(claim: Json, stored: Stored) -> Text:
 def _paper(claims: Sequence[Json], stored: Stored) -> Iterator[Block]:
     theorems = list(filter(naming.is_theorem, claims))
     yield Heading("The theorems", 2)
-    rows = [(_place(c), c["statement"], Badge(c["verdict"]), _how_far(c, stored)) for c in theorems]
+    rows: list[Sequence[Text]] = [
+        (_place(c), c["statement"], Badge(c["verdict"]), _how_far(c, stored)) for c in theorems
+    ]
     yield Table(("theorem", "in our words", "verdict", "how far"), rows)
     if refuted := [claim for claim in claims if claim["verdict"] == "refuted"]:
         yield Heading("False as printed", 2)
@@ -130,10 +134,11 @@ def _paper(claims: Sequence[Json], stored: Stored) -> Iterator[Block]:
         alike = [claim for claim in others if claim["verdict"] == verdict]
         if verdict == "holds" and alike:
             yield Paragraph([Badge(verdict), f" {meaning}:"])
-            yield Table(
-                ("statement", "instances", "scope"),
-                [(_place(c), f"{c['instances']:,}", c["scope"]) for c in alike],
-            )
+            rows = [
+                (_place(c), f"{c['instances']:,}", f"{c['scope']}.{naming.omission(c)}")
+                for c in alike
+            ]
+            yield Table(("statement", "instances", "scope"), rows)
         elif alike:
             yield Paragraph(
                 [Badge(verdict), f" {meaning}: ", listed([*map(naming.link_to, alike)]), "."]

@@ -21,7 +21,7 @@ _COUNT = {"classes": int, "labelled": int}
 _CLAIM = {
     "id": _ID,
     "verdict": re.compile("proved|holds|refuted|vacuous|undecided|unchecked|crashed"),
-    **dict.fromkeys(("statement", "place", "scope", "order"), str),
+    **dict.fromkeys(("statement", "place", "omits", "scope", "order"), str),
     **dict.fromkeys(("instances", "sampled"), int),
     "assumes": [str],
     "problems": [str],

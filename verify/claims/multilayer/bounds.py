@@ -125,7 +125,7 @@ ORACLE_SCOPES = (
     _NETWORKS.scope(UpTo(2, 3), UpTo(3, 2)),
     _NETWORKS.scope(UpTo(3, 3), UpTo(4, 2, 1, "or")),
 )
-_TRIPLES = Family(small_sets(3), order=f"{SET_ORDER}, up to 3")
+_TRIPLES = Family(small_sets(3), order=SET_ORDER, limits="sets of up to 3")
 _LAYER_SETS = Family(_sets_on_a_layer, least_k=2, order=SET_ORDER)
 _WITNESSES = Family(_with_known_thresholds, least_k=2, order=f"{SET_ORDER}, then known thresholds")
 _CENSUS = Census(least_k=2)
@@ -197,8 +197,8 @@ CLAIMS = (
     ),
     claim(
         "lemma-4.7-witness-repaired",
-        "Those successors serve once each known vertex takes its true next state in them. An AND "
-        "vertex takes the threshold 0 on the other layers.",
+        "The single layer's successors serve for the whole system once each known vertex takes its "
+        "true next state in them. An AND vertex takes the threshold 0 on the other layers.",
         place="proof of Lemma 4.7, repaired",
         scopes=(
             _WITNESSES.scope(UpTo(2, 2), sampled=Sampled(300, 8, 4, _draw_layer)),

@@ -83,7 +83,11 @@ def _draw(network: Network, random: Random) -> Case:
     return case._replace(pairs=(pair,), samples=random.randint(1, 20))
 
 
-_FAMILY = Family(_with_pair_and_rate, order=f"{ORDER}, {probability.GRID_ORDER}")
+_FAMILY = Family(
+    _with_pair_and_rate,
+    order=f"{ORDER}, {probability.GRID_ORDER}",
+    limits=f"{probability.GRID_LIMITS}; 3 settings of α and q",
+)
 _SCOPES = (
     _FAMILY.scope(UpTo(2, 2, 1), sampled=Sampled(200, 6, 3, _draw)),
     _FAMILY.scope(UpTo(2, 3, 1), UpTo(3, 2, 1), sampled=Sampled(3000, 8, 4, _draw)),

@@ -91,7 +91,9 @@ def _random_training_set(network: Network, random: Random) -> Case:
     return Case(network, random_table(network, random), examples)
 
 
-_TRAINING = Family(_training_sets, order=f"{ORDER}, then thresholds, then up to 4 examples")
+_TRAINING = Family(
+    _training_sets, order=f"{ORDER}, then thresholds, then examples", limits="up to 4 examples"
+)
 _SCOPES = (
     _TRAINING.scope(UpTo(2, 2), UpTo(3, 1, 1), sampled=Sampled(300, 6, 4, _random_training_set)),
     _TRAINING.scope(UpTo(2, 3), UpTo(3, 2, 1), sampled=Sampled(3000, 8, 5, _random_training_set)),
@@ -100,9 +102,10 @@ _SCOPES = (
 CLAIMS = (
     claim(
         "theorem-3.1",
-        "The learner returns a member of the class that fits every example. None of its "
+        "Equation (1) gives a member of the class that fits every example. None of its "
         "thresholds is above the true one at an OR vertex, or below it at an AND vertex.",
-        place="Theorem 3.1 and Equation (1)",
+        place="the learner of Theorem 3.1",
+        omits="the running time, and the step from a consistent learner to a PAC learner",
         scopes=_SCOPES,
         conclusion=_sound(learned),
         mutants=[
@@ -120,7 +123,7 @@ CLAIMS = (
         "theorem-3.1-efficiency",
         "The learner runs in time O(nk·|T|) and the class is finite, so the class is efficiently "
         "PAC learnable.",
-        place="Section 3.1",
+        place="Section 3.1, for Theorem 3.1",
         unchecked=Unchecked(
             ids("theorem-3.1", "theorem-3.3"),
             "O(nk·|T|) takes the scores as given. Working them out from the configurations reads "

@@ -164,13 +164,14 @@ CLAIMS = (
             "step",
             "multilayer/lemma-4.9-witness-repaired",
             affects=ids("lemma-4.9", "colouring-bound", "theorem-4.11"),
-            note="No hypothesis can keep a known vertex from firing. The repair gives the lemma.",
+            note="A known vertex can fire whatever the hypothesis is. With V′ = V these successors "
+            "are right as printed, and the repair gives the lemma in general.",
         ),
     ),
     claim(
         "lemma-4.9-witness-repaired",
-        "Those successors serve once each known vertex takes its true next state in them and each "
-        "pair outside Q has the threshold deg + 2. Dually under AND.",
+        "The proof's successors serve once each known vertex takes its true next state in them and "
+        "each pair outside Q has the threshold deg + 2. Dually under AND.",
         place="proof of Lemma 4.9, repaired",
         scopes=(
             _WITNESSES.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3, _DRAW)),

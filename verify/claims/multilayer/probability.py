@@ -18,7 +18,8 @@ from verify.multilayer.dynamics import Thresholds, next_state, successor, thresh
 from verify.multilayer.network import Network
 
 _GRID = ("1", "9/10 1/10", "1/2 1/2", "1/2 1/4 1/4")
-GRID_ORDER = "then a grid of distributions on up to 3 configurations, with every labelling of them"
+GRID_ORDER = "then distributions, with every labelling of their configurations"
+GRID_LIMITS = "a grid of D on up to 3 configurations"
 
 
 class Distribution:

@@ -135,7 +135,7 @@ def _containments(most: int) -> Scope[Containment]:
     def cases(n: int) -> list[Containment]:
         return [Containment(n, *other) for other in ((0, 1), (1, 0), (1, 1)) if other[0] < n]
 
-    return _by_size(f"n ≤ {most}; each an exact count, for each kind of two pairs", most, cases)
+    return _by_size(f"n ≤ {most}; exact counts, for each kind of two pairs", most, cases)
 
 
 def _true_chance(case: Containment) -> Fraction:
@@ -201,7 +201,7 @@ CLAIMS = (
     ),
     _about(Space)(
         "lemma-4.10-small",
-        "The same bound, at the sizes that a census can reach. It is not positive there.",
+        "The bound of Lemma 4.10, at the sizes that a census can reach. It is not positive there.",
         place="Lemma 4.10",
         scopes=(
             _by_size(

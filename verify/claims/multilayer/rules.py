@@ -201,7 +201,8 @@ CLAIMS = (
     ),
     claim(
         "capacity-equality",
-        "Ndim equals the sum of the unknown vertices' capacities.",
+        "Ndim equals the sum of the unknown vertices' capacities. A vertex's capacity is the VC "
+        "dimension of its own functions.",
         place="ours, from the census",
         scopes=(Family(masters="or").scope(UpTo(3, 2)), None),
         conclusion=_attains_capacity,
@@ -214,8 +215,8 @@ CLAIMS = (
     ),
     claim(
         "capacity-equality-repaired",
-        "Ndim equals that sum if no two unknown vertices have closed neighbourhoods that meet, on "
-        "any layers.",
+        "Ndim equals the sum of the capacities if no two unknown vertices have closed "
+        "neighbourhoods that meet, on any layers.",
         place="ours, from the census",
         scopes=ORACLE_SCOPES,
         premise=_far_apart,

@@ -173,27 +173,16 @@ def _explain_too_few(case: Case) -> Iterator[Block]:
         ],
     )
     yield (
-        f"So {count} successors are possible. Without examples, a learner names one of them with "
-        f"probability at most 1/{count}. If that is the true one, its error is 1 with probability "
-        f"at least {1 - Fraction(1, count)}, which is above δ."
+        f"So {count} successors are possible. For any learner without examples, there is one "
+        f"that it names with probability at most 1/{count}. If that is the true one, the learner's "
+        f"error is 1 with probability at least {1 - Fraction(1, count)}, which is above δ."
     )
 
 
-def _class_is_small(slack: int) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        return _class_size(case.network) <= _class_bound(case.network, slack)
-
-    return holds
-
-
 @lru_cache(maxsize=64)
-def _class_size(network: Network) -> int:
-    return prod(len(list(threshold_choices(network, v))) for v in network.unknown)
-
-
-@lru_cache(maxsize=64)
-def _class_bound(network: Network, slack: int) -> Fraction:
-    return (sample_size.average_degree(network) + slack) ** (network.sigma * network.k)
+def _class_is_small(network: Network, slack: int) -> bool:
+    size = prod(len(list(threshold_choices(network, v))) for v in network.unknown)
+    return size <= (sample_size.average_degree(network) + slack) ** (network.sigma * network.k)
 
 
 def _enough(size: Callable[[Case], int]) -> Callable[[Case], bool]:
@@ -204,7 +193,12 @@ def _repaired(case: Case) -> int:
     return _repaired_size(case.network, case.epsilon, case.delta)
 
 
-_FAMILY = Family(_with_rates, order=f"{ORDER}, {probability.GRID_ORDER}")
+_FAMILY = Family(
+    _with_rates,
+    order=f"{ORDER}, {probability.GRID_ORDER}",
+    limits=f"{probability.GRID_LIMITS}; {len(_RATES)} settings of ε, δ, β",
+)
+_POINT_MASSES = Family(_point_masses, "or", limits="D draws one configuration; a grid of ε and δ")
 _DRAW = probability.random_target_and_distribution
 _SCOPES = (
     _FAMILY.scope(UpTo(2, 1), UpTo(2, 2, 1), sampled=Sampled(100, 5, 3, _DRAW)),
@@ -224,10 +218,10 @@ CLAIMS = (
     ),
     claim(
         "equation-2",
-        "If the unknown vertices have average degree d > 0, then (σk·log d + log(1/δ))/ε "
+        "If the unknown vertices have average degree d > 0, then (σk·ln d + ln(1/δ))/ε "
         "examples are enough for some learner.",
         place="Inequality (2), Section 3.2",
-        scopes=(Family(_point_masses, "or").scope(UpTo(3, 2)), None),
+        scopes=(_POINT_MASSES.scope(UpTo(3, 2)), None),
         premise=lambda case: sample_size.average_degree(case.network) > 0,
         conclusion=_not_too_few,
         explain=_explain_too_few,
@@ -235,24 +229,26 @@ CLAIMS = (
             "result",
             "multilayer/equation-2-repaired",
             note="The paper quotes this bound only to compare it with its own. A vertex of degree "
-            "d has d + 3 thresholds on a layer, not d.",
+            "d has d + 3 thresholds on a layer, not d. The smallest counterexample also needs the "
+            "natural logarithm and no rounding up. Neither is the cause: at d = 1 the bound does "
+            "not grow with σ, unlike the paper's own lower bound in Section 4.2.",
         ),
     ),
     claim(
         "equation-2-repaired",
-        "The class has at most (d + 3)^(σk) members, and ⌈(σk·log(d + 3) + log(1/δ))/ε⌉ examples "
+        "The class has at most (d + 3)^(σk) members, and ⌈(σk·ln(d + 3) + ln(1/δ))/ε⌉ examples "
         "are enough for the paper's learner.",
         place="Inequality (2), repaired",
         scopes=_SCOPES,
-        conclusion=lambda case: _class_is_small(3)(case) and _enough(_repaired)(case),
+        conclusion=lambda case: _class_is_small(case.network, 3) and _enough(_repaired)(case),
         mutants=[
-            Mutant("d + 2 thresholds a layer", _class_is_small(2)),
+            Mutant("d + 2 thresholds a layer", lambda case: _class_is_small(case.network, 2)),
             Mutant("a third of the examples", _enough(lambda case: _repaired(case) // 3)),
         ],
     ),
     claim(
         "theorem-3.3",
-        "From q = ⌈σk/ε · log(σk/δ)⌉ examples, the learner's error is below ε with probability at "
+        "From q = ⌈σk/ε · ln(σk/δ)⌉ examples, the learner's error is below ε with probability at "
         "least 1 − δ.",
         place="Theorem 3.3",
         scopes=_SCOPES,
@@ -262,8 +258,8 @@ CLAIMS = (
     ),
     claim(
         "theorem-3.4",
-        "From q = ⌈k/(εβ) · log(σk/δ)⌉ examples, with probability at least 1 − δ, the learned "
-        "system is wrong at βσ or more vertices on at most an ε share of the configurations.",
+        "From q = ⌈k/(εβ) · ln(σk/δ)⌉ examples, with probability at least 1 − δ, the learned "
+        "system has a chance of at most ε of being wrong at βσ or more vertices.",
         place="Theorem 3.4",
         scopes=_SCOPES,
         conclusion=lambda case: pmac_failure(case, pmac_size(case)) <= case.delta,

@@ -63,10 +63,11 @@ class Family:
     masters: Masters = "mixed"
     least_k: int = 1
     order: str = ORDER
+    limits: str = ""  # where `expand` gives less than the statement ranges over
 
     def scope(self, *boxes: UpTo, sampled: Sampled | None = None) -> Scope[Any]:
         parts = [self.part(size) for size in self.sizes(boxes)]
-        description = "; ".join(map(self._describe, boxes))
+        description = "; ".join([*map(self._describe, boxes), *filter(None, [self.limits])])
         if sampled:
             label = f"sampled to n = {sampled.n}"
             parts.append(Part(label, partial(self._draws, sampled), sampled=True))

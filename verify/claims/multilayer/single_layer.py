@@ -143,10 +143,10 @@ def _scores_differ(stacks: Stacks, later: bool) -> Callable[[Case], bool]:
 
 
 _SETS = Family(_sets_past_sigma, "or", order=SET_ORDER)
-_TRIPLES = Family(small_sets(3), "or", order=f"{SET_ORDER}, up to 3")
+_TRIPLES = Family(small_sets(3), "or", order=SET_ORDER, limits="sets of up to 3")
 _CONTEST_SCOPES = (_TRIPLES.scope(UpTo(3, 1)), _TRIPLES.scope(UpTo(3, 1), UpTo(4, 1, 3)))
 _KNOWN = Family(_sets_with_known_thresholds, "or", order=SET_ORDER)
-_PAIRS = Family(small_sets(2), order=f"{SET_ORDER}, up to 2")
+_PAIRS = Family(small_sets(2), order=SET_ORDER, limits="sets of up to 2")
 _ORDERS = Family(_orders, "or", order=f"{ORDER}, then every discovery order")
 _QUICK_ORDERS = _ORDERS.scope(UpTo(5, 1), sampled=Sampled(200, 20, 1, _draw_order))
 _MANY_ORDERS = Sampled(2000, 40, 1, _draw_order)
@@ -245,7 +245,8 @@ CLAIMS = (
     ),
     claim(
         "claim-6.4.4",
-        "A vertex scores less in each configuration recorded before its own than in its own.",
+        "In the search of Theorem 4.5, a vertex scores less in each configuration recorded before "
+        "its own than in its own.",
         place="Claim 6.4.4",
         scopes=_STEP_SCOPES,
         conclusion=_scores_differ(_stacks, later=False),
@@ -255,8 +256,8 @@ CLAIMS = (
     ),
     claim(
         "claim-6.4.5",
-        "In a configuration recorded after its own, a vertex scores more than in its own while it "
-        "is on the stack, and less afterwards.",
+        "In each configuration that the search of Theorem 4.5 records after its own, a vertex "
+        "scores more than in its own while it is on the stack, and less afterwards.",
         place="Claim 6.4.5",
         scopes=_STEP_SCOPES,
         conclusion=_scores_differ(_stacks, later=True),

@@ -175,8 +175,8 @@ CLAIMS = (
     ),
     census_claim(
         "remark-4.8-repaired",
-        "On those networks σ ≤ Ndim ≤ ⌈k/2⌉σ, since consecutive layers cannot have different "
-        "strict winners. So Ndim = σ for k = 2.",
+        "If each layer adds one neighbour to every vertex, then σ ≤ Ndim ≤ ⌈k/2⌉σ, since "
+        "consecutive layers cannot have different strict winners. So Ndim = σ for k = 2.",
         place="remark after Theorem 4.8, repaired",
         scopes=[_chain_scope(n, lambda chains: [Rows(Batch.of(chains))]) for n in (4, 6)],
         assumes=["product-rule"],

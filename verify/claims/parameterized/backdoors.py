@@ -142,6 +142,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "The three rules leave an instance with the same k and the same answer, whose solutions "
         "lift, with at most 2ˢ(k + 2) samples on at most s + 2ˢ(k + 2) + 1 variables.",
         place="the kernel in Lemma 5.2",
+        omits="the running time, and the step to learnability by Theorem 3.19",
         **scopes(
             "by s, then k, then the numbers of samples with each pattern on S",
             (
@@ -165,6 +166,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "Through the kernel, the algorithm decides whether a k-term DNF or a k-clause CNF is "
         "consistent and finds one, whether true or false is the rare value outside S.",
         place="the algorithm of Theorem 5.6",
+        omits="the running time, and the step to learnability by Theorem 3.19",
         **scopes(
             "by variables, then samples, then k; up to renaming",
             ("all sample sets, n ≤ 3", parts("n = {}", _SAMPLE_SETS, range(1, 4))),

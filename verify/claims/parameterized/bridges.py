@@ -186,17 +186,23 @@ def _random_solving_problem(random: Random) -> Solving:
 
 
 _BY_POINTS = "by points, then concepts; up to renaming points and flipping labels"
+_LEARNER = f"the learner of Lemma 3.18; δ = {DELTAS[0]}"
+_GRID = f"weights in quarters; {len(EPSILONS) * len(DELTAS)} settings of ε and δ"
 
 CLAIMS: tuple[Claim[Any], ...] = (
     Claim(
         "parameterized/lemma-3.16",
         "A PAC learner, run with ε = 1/(t + 1) on uniform draws from t samples, finds a consistent "
         "hypothesis with probability at least 1 − δ if there is one. No other is returned.",
-        place="Lemma 3.16",
+        place="the algorithm of Lemma 3.16",
+        omits="the running time, and the size of the hypothesis",
         **scopes(
             _BY_POINTS,
-            ("all classes on ≤ 3 points", parts("{} points", _solving_problems, range(1, 4))),
-            ("all classes on ≤ 4 points", parts("{} points", _solving_problems, [4])),
+            (
+                f"all classes on ≤ 3 points; {_LEARNER}",
+                parts("{} points", _solving_problems, range(1, 4)),
+            ),
+            (f"all classes on ≤ 4 points; {_LEARNER}", parts("{} points", _solving_problems, [4])),
             ("classes on 6 points", _random_solving_problem),
         ),
         conclusion=_solves,
@@ -222,14 +228,15 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "parameterized/lemma-3.18",
         "Any consistency solver, given ⌈(ln|H| + 1/δ)/ε⌉ samples, returns a hypothesis of error at "
         "most ε with probability at least 1 − δ.",
-        place="Lemma 3.18",
+        place="the sample size in Lemma 3.18",
+        omits="the running time",
         **scopes(
             _BY_POINTS,
             (
-                "all classes on ≤ 3 points, weights in quarters",
+                f"all classes on ≤ 3 points; {_GRID}",
                 parts("{} points", _learning_problems, range(1, 4)),
             ),
-            ("all classes on ≤ 4 points, quarters", parts("{} points", _learning_problems, [4])),
+            (f"all classes on ≤ 4 points; {_GRID}", parts("{} points", _learning_problems, [4])),
             ("classes on 5 or 6 points", _random_learning_problem),
         ),
         conclusion=_is_pac,

@@ -69,15 +69,14 @@ def _safe_terms(n: int, samples: Samples, starts: tuple[Term, ...]) -> dict[int,
     return {rows: found[rows] for rows in safe if not any(rows & o == rows != o for o in safe)}
 
 
-def few_terms(instance: FormulaInstance, using: Iterable[int] | None = None) -> Formula | None:
+def few_terms(instance: FormulaInstance, using: Iterable[Term] = ((0, 0),)) -> Formula | None:
     """A shortest consistent DNF within k terms: list the safe terms, then try their unions.
 
-    With `using`, every term must have a plain literal of one of those variables.
+    With `using`, every term must have one of those literals.
     For a CNF, the result is the DNF of its negation.
     """
     samples = _as_dnf(instance)
-    starts = ((0, 0),) if using is None else tuple((1 << v, 0) for v in using)
-    terms = _safe_terms(instance.n, samples, starts)
+    terms = _safe_terms(instance.n, samples, tuple(using))
     unfinished: dict[int, Formula] = {_columns(instance.n, samples)[1]: ()}
     for _ in range(instance.k):
         if 0 not in unfinished:

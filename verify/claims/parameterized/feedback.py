@@ -9,10 +9,7 @@ from verify.claims.parameterized import brute_force
 from verify.claims.parameterized.brute_force import consistent_sets, hitting_sets, minimal
 from verify.claims.parameterized.explanations import as_edges, as_set
 from verify.claims.parameterized.graphs import Problem, graph_scopes, is_right, positive_part
-from verify.claims.parameterized.scopes import (
-    HITTING_SETS,
-    HittingSet,
-)
+from verify.claims.parameterized.scopes import HITTING_SETS, HittingSet
 from verify.consistency import instances
 from verify.consistency.independent import solve_independent
 from verify.consistency.reductions import hitting_set_to_fvs
@@ -69,9 +66,11 @@ def _xp_is_right(instance: GraphInstance, asked: GraphInstance | None = None) ->
 CLAIMS: tuple[Claim[Any], ...] = (
     Claim(
         "parameterized/lemma-6.3",
-        "With a cycle on each set as a positive sample, a feedback vertex set of size at most k "
-        "is consistent exactly when the family has a hitting set of size at most k.",
+        "Let k ≥ 1 and let no set be empty. With a cycle on each set as a positive sample, a "
+        "feedback vertex set of size at most k is consistent exactly when the family has a hitting "
+        "set of size at most k.",
         place="the reduction in Lemma 6.3",
+        omits="the W[2]-hardness itself, which the repaired reduction gives",
         **HITTING_SETS,
         # The empty set and k = 0 refute it too, but a reader may fairly take both as excluded.
         premise=lambda case: case.k > 0 and all(case.family),
@@ -81,7 +80,8 @@ CLAIMS: tuple[Claim[Any], ...] = (
             "parameterized/lemma-6.3-repaired",
             affects=["parameterized/theorem-6.4"],
             note="Only sets of fewer than three elements go wrong, and padding them keeps the "
-            "W[2]-hardness. The search leaves out empty sets and k = 0.",
+            "W[2]-hardness. Reading a set of one element as a loop would not do: samples are "
+            "adjacency matrices, so {0, 1} and {2, 3} still get no cycle.",
         ),
         explain=_explain_short_cycle,
         decode=HittingSet.from_json,
@@ -117,7 +117,8 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "The XP algorithm finds a consistent feedback vertex set or dominating set of at most k "
         "vertices, or independent set of exactly k, if there is one.",
         place="the algorithm of Observation 6.5",
-        **graph_scopes(XP_PROBLEMS),
+        omits="the running time, and the step to learnability by Theorem 3.19",
+        **graph_scopes(XP_PROBLEMS, "the three problems"),
         conclusion=_xp_is_right,
         mutants=[
             Mutant("k + 1 vertices", lambda i: _xp_is_right(i, i._replace(k=i.k + 1))),

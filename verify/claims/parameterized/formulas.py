@@ -11,6 +11,7 @@ from verify.claims.parameterized.explanations import why_no_formula
 from verify.claims.parameterized.scopes import (
     HITTING_SETS,
     HittingSet,
+    consistency_claim,
     formula_instances,
     graphs,
     labelled_sets,
@@ -28,12 +29,6 @@ _REDUCTIONS = (reductions.hitting_set_to_cnf, reductions.hitting_set_to_dnf)
 
 def is_right(instance: FormulaInstance, answer: Formula | None, solvable: bool) -> bool:
     return not solvable if answer is None else solvable and fits(instance, answer)
-
-
-def decode_formula_instance(fields: Any) -> FormulaInstance:
-    instance = instances.from_json(fields)
-    assert isinstance(instance, FormulaInstance)
-    return instance
 
 
 def _short_terms_are_found(instance: FormulaInstance, extra: int = 0) -> bool:
@@ -137,6 +132,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "A family has a hitting set of size at most k exactly when a k-CNF accepts its sets and "
         "rejects the zero vector, or a k-DNF does the opposite. Solutions map both ways.",
         place="the reduction in Theorem 5.1",
+        omits="the lower bound on learning, which needs Theorem 3.17 and inherits its gap",
         **HITTING_SETS,
         conclusion=_reduces_hitting_set,
         mutants=[
@@ -146,9 +142,10 @@ CLAIMS: tuple[Claim[Any], ...] = (
     ),
     Claim(
         "parameterized/theorem-5.1-size",
-        "Once an empty or repeated set is dealt with, that reduction keeps k and gives distinct "
-        "samples: at most max(m, k + 1) + 1 for m sets, on at most max(n, k + 1) variables.",
-        place="the reduction in Theorem 5.1, and Definition 3.15",
+        "Once an empty or repeated set is dealt with, the reduction in Theorem 5.1 keeps k and "
+        "gives distinct samples: at most max(m, k + 1) + 1 for m sets, on at most max(n, k + 1) "
+        "variables.",
+        place="ours, for Theorem 5.1 and Definition 3.15",
         **HITTING_SETS,
         conclusion=_is_small_instance,
         mutants=[
@@ -156,7 +153,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
             Mutant("one sample fewer", partial(_is_small_instance, spare=0)),
         ],
     ),
-    Claim(
+    consistency_claim(
         "parameterized/one-term-remark",
         "If no sample sets more than one variable, a DNF with one term is consistent.",
         place="Section 5, before Lemma 5.2",
@@ -169,8 +166,6 @@ CLAIMS: tuple[Claim[Any], ...] = (
             "this case, which Lemma 5.2 covers with s = 0.",
         ),
         explain=why_no_formula,
-        encode=instances.to_json,
-        decode=decode_formula_instance,
     ),
     Claim(
         "parameterized/one-term-remark-repaired",

@@ -12,18 +12,18 @@ from verify.claims.parameterized.brute_force import Vertices, consistent_sets, m
 from verify.claims.parameterized.explanations import as_edges, as_set
 from verify.claims.parameterized.scopes import (
     Scopes,
+    consistency_claim,
     graph_sample_sets,
     random_graph,
     scopes,
 )
-from verify.consistency import instances
 from verify.consistency.describe import describe_class
 from verify.consistency.search_tree import search_tree, solve_by_branching
 from verify.trusted.hypotheses import GraphInstance, Pattern
 
 Problem = tuple[str, tuple[Pattern, ...]]
 
-_OTHER_FAMILIES = {
+_FAMILIES = brute_force.NAMED_FAMILIES | {
     "K₁": ((1, ()),),
     "2K₁": ((2, ()),),
     "K₃": ((3, ((0, 1), (0, 2), (1, 2))),),
@@ -33,7 +33,7 @@ _OTHER_FAMILIES = {
 # A named family has a search of its own, so it is checked both by name and as a user's family.
 DELETIONS: list[Problem] = [
     *((name, ()) for name in brute_force.NAMED_FAMILIES),
-    *(("deletion", family) for family in (brute_force.NAMED_FAMILIES | _OTHER_FAMILIES).values()),
+    *(("deletion", family) for family in _FAMILIES.values()),
 ]
 
 
@@ -54,15 +54,16 @@ def _random_instance(problems: Sequence[Problem], random: Random) -> GraphInstan
     return instance._replace(samples=tuple(samples.items()))
 
 
-def graph_scopes(problems: Sequence[Problem]) -> Scopes[GraphInstance]:
+def graph_scopes(problems: Sequence[Problem], label: str) -> Scopes[GraphInstance]:
     def parts(*sizes: tuple[int, int]) -> list[Part[GraphInstance]]:
         return [Part(f"N = {n}, t = {t}", partial(_instances, problems, n, t)) for n, t in sizes]
 
     quick = parts((1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (2, 2), (3, 2), (3, 3))
+    more = parts(*((3, t) for t in range(4, 9)), (4, 2))
     return scopes(
         "by part (one sample first, by N), then problem, edges and k; up to renaming",
-        ("N ≤ 3, ≤ 3 samples; N ≤ 5, one", quick),
-        ("N ≤ 3; N = 4, ≤ 2 samples; N = 5, one", parts(*((3, t) for t in range(4, 9)), (4, 2))),
+        (f"{label}; N ≤ 3, up to 3 samples; N ≤ 5, one sample", quick),
+        (f"{label}; N ≤ 3; N = 4, up to 2 samples; N = 5, one sample", more),
         ("6 or 7 vertices, 2 to 4 samples", partial(_random_instance, problems)),
     )
 
@@ -139,21 +140,15 @@ def _explain_leaf(instance: GraphInstance) -> Iterator[Block]:
     )
 
 
-def _decode(fields: Any) -> GraphInstance:
-    instance = instances.from_json(fields)
-    assert isinstance(instance, GraphInstance)
-    return instance
-
-
-_DELETIONS = graph_scopes(DELETIONS)
-_claim = partial(Claim, encode=instances.to_json, decode=_decode)
+_DELETIONS = graph_scopes(DELETIONS, f"{len(_FAMILIES)} forbidden families")
 
 CLAIMS: tuple[Claim[Any], ...] = (
-    _claim(
+    consistency_claim(
         "parameterized/lemma-6.1",
         "For forbidden induced subgraphs of at most q vertices, the search tree has at most qᵏ "
         "leaves, reaches every minimal set, and finds a consistent deletion set if there is one.",
-        place="Lemma 6.1",
+        place="the search tree of Lemma 6.1",
+        omits="the time spent at each node",
         **_DELETIONS,
         conclusion=_tree_is_right,
         mutants=[
@@ -167,7 +162,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
             ),
         ],
     ),
-    _claim(
+    consistency_claim(
         "parameterized/lemma-6.1-heredity",
         "A subset of a consistent deletion set that still clears every positive sample is "
         "consistent too.",
@@ -176,7 +171,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         conclusion=_is_hereditary,
         mutants=[Mutant("supersets in place of subsets", partial(_is_hereditary, upwards=True))],
     ),
-    _claim(
+    consistency_claim(
         "parameterized/lemma-6.1-minimality",
         "A leaf of the search tree that clears the positive samples is a minimal such set.",
         place="proof of Lemma 6.1",
@@ -190,7 +185,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         ),
         explain=_explain_leaf,
     ),
-    _claim(
+    consistency_claim(
         "parameterized/lemma-6.1-minimality-repaired",
         "Every minimal set of at most k vertices that clears the positive samples is a leaf, so a "
         "search that goes on past failed leaves finds a consistent set if there is one.",

@@ -5,7 +5,6 @@ each claim allows, as a larger S only weakens the premise on the variables outsi
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import product
 from random import Random
 from typing import Any
@@ -13,18 +12,18 @@ from typing import Any
 from verify.claims.framework import Block, Claim, Mutant, Refutation
 from verify.claims.parameterized import brute_force
 from verify.claims.parameterized.explanations import as_set, bits, evaluation, why_no_formula
-from verify.claims.parameterized.formulas import decode_formula_instance
 from verify.claims.parameterized.scopes import (
+    consistency_claim,
     labelled_sets,
     parts,
     random_samples,
     sample_sets,
     scopes,
 )
-from verify.consistency import instances, kernel
+from verify.consistency import kernel
 from verify.consistency.describe import describe
 from verify.consistency.kernel import Reduced
-from verify.trusted.hypotheses import FormulaInstance, fits
+from verify.trusted.hypotheses import Formula, FormulaInstance, fits
 
 
 def keeps_the_answer(instance: FormulaInstance, step: Reduced | None) -> bool:
@@ -120,18 +119,26 @@ def _meets_the_proof(instance: FormulaInstance) -> bool:
     return _agree_on_backdoor(instance) and _is_solvable(_without_first(instance))
 
 
-def _some_term_avoids(instance: FormulaInstance, variables: int) -> bool:
-    """Every solution for the others has a term in which none of the first variables is plain."""
-    return brute_force.few_terms(_without_first(instance), range(variables)) is None
+def _all_terms_positive(instance: FormulaInstance) -> Formula | None:
+    """A solution for the others with a plain literal in each term."""
+    return brute_force.few_terms(_without_first(instance), [(1 << v, 0) for v in range(instance.n)])
+
+
+def _some_term_lifts(instance: FormulaInstance, more_terms: int = 0) -> bool:
+    """Each solution for the others has a term that accepts the first sample once ¬x₁ is dropped."""
+    first, _ = instance.samples[0]
+    failing = [(0, 1 << v) if first >> v & 1 else (1 << v, 0) for v in range(1, instance.n)]
+    looser = _without_first(instance)._replace(k=instance.k + more_terms)
+    return brute_force.few_terms(looser, failing) is None
 
 
 def _explain_pigeonhole(instance: FormulaInstance) -> Iterator[Block]:
-    formula = brute_force.few_terms(_without_first(instance), range(instance.n))
+    formula = _all_terms_positive(instance)
     assert formula is not None
     yield _setting(instance) + " They agree on S."
     yield (
         f"The formula {describe(instance, formula)} agrees with every sample after the first, "
-        "although each of its terms has a positive literal. One of a variable in S does not stop "
+        "although each of its terms has a positive literal. A positive literal in S does not stop "
         "a term from accepting several of these samples, so the pigeonhole count fails."
     )
     yield evaluation(instance, formula)
@@ -194,13 +201,13 @@ _MANY_POSITIVES = scopes(
     ),
     ("6 to 9 variables", _random_with_many_positives),
 )
-_claim = partial(Claim, encode=instances.to_json, decode=decode_formula_instance)
 
 CLAIMS: tuple[Claim[Any], ...] = (
-    _claim(
+    consistency_claim(
         "parameterized/claim-5.3",
-        "Let k + 2 positive samples each set their own variable outside S, and let only the first "
-        "set variable 1. If a k-term DNF agrees with all the others, one agrees with all.",
+        "For i up to k + 2, let sample i be positive and, outside S, set just variable i. Let only "
+        "the first sample set variable 1. If a k-term DNF agrees with all samples but the first, "
+        "one agrees with all.",
         place="Claim 5.3",
         **_MANY_POSITIVES,
         premise=lambda instance: _is_solvable(_without_first(instance)),
@@ -214,7 +221,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         ),
         explain=_explain_dropping,
     ),
-    _claim(
+    consistency_claim(
         "parameterized/claim-5.3-repaired",
         "Claim 5.3 holds if the k + 2 samples agree on S. To lift a formula, drop ¬x₁ from a term "
         "that covers two of the other k + 1.",
@@ -230,37 +237,38 @@ CLAIMS: tuple[Claim[Any], ...] = (
             ),
         ],
     ),
-    _claim(
+    consistency_claim(
         "parameterized/claim-5.3-pigeonhole",
         "In the setting of Claim 5.3, with the k + 2 samples agreeing on S, every k-term DNF that "
         "agrees with all samples but the first has a term without positive literals.",
         place="proof of Claim 5.3",
         **_MANY_POSITIVES,
         premise=_meets_the_proof,
-        conclusion=lambda instance: _some_term_avoids(instance, instance.n),
+        conclusion=lambda instance: _all_terms_positive(instance) is None,
         refutation=Refutation(
             "step",
             "parameterized/claim-5.3-pigeonhole-repaired",
             affects=["parameterized/lemma-5.2", "parameterized/theorem-5.6"],
-            note="The count is right for the literals outside S, and the proof needs no more.",
+            note="The proof needs only a term that accepts two of the other k + 1 samples, and the "
+            "pigeonhole principle does give one.",
         ),
         explain=_explain_pigeonhole,
     ),
-    _claim(
+    consistency_claim(
         "parameterized/claim-5.3-pigeonhole-repaired",
-        "In that setting, every such DNF has a term without positive literals outside S.",
+        "In the setting of Claim 5.3, with the k + 2 samples agreeing on S, every k-term DNF that "
+        "agrees with all samples but the first has a term that accepts the first too, once any "
+        "¬x₁ is dropped from it.",
         place="proof of Claim 5.3",
         **_MANY_POSITIVES,
         premise=_meets_the_proof,
-        conclusion=lambda instance: _some_term_avoids(instance, instance.k + 2),
+        conclusion=_some_term_lifts,
         mutants=[
-            Mutant(
-                "the DNF may have k + 1 terms",
-                lambda case: _some_term_avoids(case._replace(k=case.k + 1), case.k + 2),
-            )
+            Mutant("the DNF may have k + 1 terms", lambda case: _some_term_lifts(case, 1)),
+            Mutant("they need not agree on S", premise=lambda i: _is_solvable(_without_first(i))),
         ],
     ),
-    _claim(
+    consistency_claim(
         "parameterized/claim-5.4",
         "A negative sample that alone sets variable 1 can be dropped: adding ¬x₁ to each term "
         "turns a k-term DNF for the other samples into one for all.",
@@ -277,7 +285,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
             Mutant("no lifting", lambda i: keeps_the_answer(i, unlifted(_drop_negative(i)))),
         ],
     ),
-    _claim(
+    consistency_claim(
         "parameterized/claim-5.5",
         "If no sample tells variables 1 and 2 apart, a k-term DNF is consistent exactly when one "
         "without variable 1 is.",

@@ -6,7 +6,8 @@ from itertools import combinations, permutations, product
 from random import Random
 from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 
-from verify.claims.framework import Part, Scope
+from verify.claims.framework import Claim, Part, Scope
+from verify.consistency import instances as json_form
 from verify.trusted.hypotheses import FormulaInstance, Graph, members
 
 Case = TypeVar("Case")
@@ -14,6 +15,8 @@ Point = TypeVar("Point")
 Renaming = Sequence[int]  # where each point, by its index, goes
 
 SAMPLED_CASES = 10_000
+
+consistency_claim = partial(Claim[Any], encode=json_form.to_json, decode=json_form.from_json)
 
 
 class Scopes(TypedDict, Generic[Case]):

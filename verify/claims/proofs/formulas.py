@@ -279,10 +279,7 @@ PROOFS = (
         "same holds for k-DNF with the labels flipped.",
         (_hitting_set_to_formula, _cnf_to_hitting_set, _dnf_to_hitting_set),
         proves=("parameterized/theorem-5.1",),
-        outside=(
-            "A clause of positive literals is as long as its set of variables is large.",
-            "Not part of this statement: that Hitting Set is W[2]-hard, and Theorem 3.17.",
-        ),
+        outside=("A clause of positive literals is as long as its set of variables is large.",),
     ),
     Proof(
         "parameterized/colouring-reduction",
@@ -290,6 +287,7 @@ PROOFS = (
         "eᵢ and rejects eᵢ + eⱼ for each edge, and the terms of any such DNF colour the graph.",
         (_colouring_to_formula, _formula_to_colouring),
         proves=("parameterized/colouring-reduction",),
+        outside=("Terms and colours correspond one to one, so their least numbers are equal.",),
     ),
     Proof(
         "parameterized/one-term-remark-repaired",

@@ -131,11 +131,7 @@ PROOFS = (
         "threshold is above the true one at an OR vertex or below it at an AND vertex.",
         (_no_example, _one_more_example),
         proves=("multilayer/theorem-3.1",),
-        outside=(
-            "Induction on the training set, from the base and the step that are proved.",
-            "Not part of this statement: the running time, and the textbook theorem that a "
-            "consistent learner for a finite class is a PAC learner.",
-        ),
+        outside=("Induction on the training set, from the base and the step that are proved.",),
     ),
     Proof(
         "multilayer/claim-6.0.2",

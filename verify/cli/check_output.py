@@ -1,0 +1,151 @@
+"""What `check` prints: a table for each paper, or each claim's evidence."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from typing import TYPE_CHECKING, Any
+
+from verify.cli.common import say, say_table
+
+if TYPE_CHECKING:
+    from verify.claims.results import Result
+
+WIDTH = 100
+_FALSE = {
+    "result": "a stated result",
+    "step": "a step; the result stands",
+    "extension": "an extension, not in the paper",
+}
+
+
+def show(results: Sequence[Result], details: bool) -> None:
+    if details:
+        for result in results:
+            _show_details(result)
+    else:
+        for paper, own in groupby(results, lambda result: result.id.partition("/")[0]):
+            _show_paper(paper, list(own))
+        say("For a claim's statement and evidence: python -m verify check CLAIM")
+    tally = Counter(result.verdict for result in results)
+    mutants = [mutant["refuted"] for result in results for mutant in result.mutants]
+    summary = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
+    summary += f"; {sum(mutants)} of {len(mutants)} mutants refuted" * bool(mutants)
+    as_recorded = all(result.verdict == result.recorded for result in results)
+    summary += "; every verdict is the recorded one." if as_recorded else "."
+    say("\n".join(_wrapped(summary, WIDTH)))
+
+
+def _show_paper(paper: str, results: Sequence[Result]) -> None:
+    from verify.claims.catalogue import PAPERS
+
+    say(f"{paper}: {PAPERS[paper]}\n")
+    rows = [
+        (_name(r.id), r.verdict + "*" * bool(r.claim.omits), _count(r), r.reason or _scope(r))
+        for r in results
+    ]
+    _say_wrapped(("claim", "verdict", "instances", "scope"), rows, "<<><")
+    if partial := [(_name(r.id), r.claim.omits) for r in results if r.claim.omits]:
+        _say_wrapped(("* only in part", "what the verdict does not cover"), partial, "<<")
+    refuted = [
+        (_name(r.id), _FALSE[about.kind], "; ".join(map(_name, about.affects)) or "nothing")
+        for r in results
+        if r.verdict == "refuted" and (about := r.claim.refutation)
+    ]
+    if refuted:
+        _say_wrapped(
+            ("refuted (repair: CLAIM-repaired)", "what is false", "used by"), refuted, "<<<"
+        )
+
+
+def _name(claim_id: str) -> str:
+    return claim_id.partition("/")[2]
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """Lines that break at semicolons where they can, so that "n ≤ 3, k = 2" stays whole."""
+    lines: list[str] = []
+    for clause in text.replace("; ", ";\n").splitlines():
+        if lines and len(f"{lines[-1]} {clause}") <= width:
+            lines[-1] += f" {clause}"
+        else:
+            lines += textwrap.wrap(clause, width, break_on_hyphens=False)
+    return lines
+
+
+def _say_wrapped(header: Sequence[str], rows: Sequence[Sequence[str]], align: str) -> None:
+    """A table whose last column takes the width that the others leave."""
+    *columns, _ = zip(header, *rows, strict=True)
+    room = WIDTH - sum(max(map(len, column)) + 2 for column in columns)
+    lines = [
+        [*(cells or [""] * len(columns)), piece or ""]
+        for *first, last in rows
+        for cells, piece in zip_longest([first], _wrapped(last, room))
+    ]
+    say_table(header, lines, align)
+    say()
+
+
+def _count(result: Result) -> str:
+    return "" if result.verdict == "unchecked" else f"{result.instances:,}"
+
+
+def _scope(result: Result) -> str:
+    if result.replayed and result.scope != "the stored counterexample":
+        return f"stored counterexample replayed; --full finds it; none in: {result.scope}"
+    return result.scope + f" ({result.sampled:,} of the count)" * bool(result.sampled)
+
+
+def _paragraph(text: str, indent: str = "  ") -> None:
+    wrapped = textwrap.fill(
+        text, WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False
+    )
+    say(wrapped)
+
+
+def _show_blocks(blocks: Sequence[dict[str, Any]]) -> None:
+    for block in blocks:
+        if "text" in block:
+            _paragraph(block["text"])
+        else:
+            say(f"\n  {block['caption']}")
+            header, *rows = (["  ", *row] for row in (block["header"], *block["rows"]))
+            say_table(header, rows, "<" * len(header))
+            say()
+
+
+def _show_details(result: Result) -> None:
+    about = result.claim.describe()
+    say(f"{result.id}: {result.verdict}" + f" ({result.reason})" * bool(result.reason))
+    _paragraph(f"{about['place']}: {about['statement']}")
+    if about["omits"]:
+        _paragraph(f"Not covered: {about['omits']}")
+    if result.claim.unchecked:
+        _paragraph(f"Rests on: {', '.join(about['rests_on'])}")
+        _paragraph(f"Gap: {about['gap']}")
+    else:
+        _paragraph(f"Scope: {_scope(result)}")
+        _paragraph(f"Instances that met the premise: {_count(result)}")
+        _paragraph(f"The check assumes: {', '.join(about['assumes']) or 'no other claim'}")
+    for mutant in result.mutants:
+        _paragraph(f"Mutant {'refuted' if mutant['refuted'] else 'SURVIVED'}: {mutant['name']}")
+    for proof in result.proofs:
+        role = "For every size" if proof["whole"] else "A step, for every size"
+        status = "proved by Z3" if proof["proved"] else "NOT PROVED"
+        _paragraph(f"{role} ({proof['id']}, {status}): {proof['statement']}")
+        for step in proof["outside"]:
+            _paragraph(f"Outside the solver: {step}", indent="    ")
+    if found := result.counterexample:
+        first = "drawn at random from" if found["sampled"] else "the first in"
+        _paragraph(f"Counterexample, {first} {found['smallest_in']} (order: {found['order']}):")
+        say(f"    {json.dumps(found['instance'], ensure_ascii=False)}")
+        _show_blocks(found["explanation"])
+        if refutation := about.get("refutation"):
+            _paragraph(f"Kind: {refutation['meaning']}. {refutation['note']}")
+            _paragraph(f"Resting on it: {', '.join(refutation['affects']) or 'nothing'}")
+            _paragraph(f"Repair: {refutation['repair']}")
+    _show_blocks(result.figures)
+    say()
