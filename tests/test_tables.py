@@ -4,7 +4,7 @@ import pytest
 
 from verify import tables
 from verify.errors import InputError
-from verify.spreadsheet import csv_text, write_csv
+from verify.spreadsheet import write_csv
 from verify.tables import column_finder, parse_table, read_table
 
 ROWS = [("a", "b", "c"), ("1", "2", "3"), ("4", "5", "6")]
@@ -65,7 +65,6 @@ def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
     rows = [["=1+1", -3], [" @x", 0.5], ['a;=1,"b"', None]]
     write_csv(tmp_path / "f.csv", ["+h", "n"], rows)
     text = (tmp_path / "f.csv").read_text()
-    assert text == csv_text(["+h", "n"], rows)
     assert list(csv.reader(text.splitlines())) == [
         ["'+h", "n"],
         ["'=1+1", "-3"],

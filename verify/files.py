@@ -2,14 +2,14 @@
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
-from verify.errors import InputError, located
+from verify.errors import InputError
 
 MAX_FILE_BYTES = 1 << 30
 STANDARD_INPUT = "-"
@@ -58,13 +58,16 @@ def read_json(path: PathLike) -> Any:
     return parse_json_text(read_text(path), path)
 
 
+def json_lines(text: str, path: PathLike) -> Iterator[tuple[int, Any]]:
+    """Each non-blank line's number and value."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.strip():
+            yield number, parse_json_text(line, path, number)
+
+
 def read_json_lines(path: PathLike) -> list[tuple[str, Any]]:
     """Each non-blank line's value, after its place ("FILE, line N") for error messages."""
-    values = [
-        (f"{path}, line {number}", parse_json_text(line, path, number))
-        for number, line in enumerate(read_text(path).split("\n"), start=1)
-        if line.strip()
-    ]
+    values = [(f"{path}, line {i}", value) for i, value in json_lines(read_text(path), path)]
     if not values:
         raise InputError(f"{path}: the file is empty")
     return values
@@ -76,22 +79,56 @@ def is_batch(path: PathLike) -> bool:
 
 
 @contextmanager
+def _writing(path: PathLike) -> Iterator[Path]:
+    """Yield the file that the path leads to, through links, and explain any failure."""
+    try:
+        yield Path(os.path.realpath(path))
+    except OSError as error:
+        raise InputError(f"{path}: cannot write: {error.strerror or error}") from None
+
+
+def _require_replaceable(path: PathLike) -> None:
+    """Renaming over a device, a pipe or a read-only file would succeed, and destroy it."""
+    if os.path.exists(path):
+        if not os.path.isfile(path):
+            raise OSError("it is a folder" if os.path.isdir(path) else "it is not a regular file")
+        if not os.access(path, os.W_OK):
+            raise OSError("the file is read-only")
+
+
+def require_writable(path: PathLike, folder: bool = False) -> None:
+    """Fail now if this file, or a file in this folder, could not be written. Leaves no trace."""
+    with _writing(path) as target:
+        if not folder:
+            _require_replaceable(path)
+        nearest = next(each for each in (target, *target.parents)[not folder :] if each.exists())
+        if not nearest.is_dir():
+            raise OSError(f"{nearest.name} is a file, not a folder")
+        probe = _scratch_in(nearest)
+        probe.touch()
+        probe.unlink()
+
+
+def _scratch_in(folder: Path) -> Path:
+    return folder / f".verify-{os.urandom(8).hex()}.part"
+
+
+@contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` on success, so a failed write loses nothing."""
-    target = Path(path)
-    scratch = target.parent / f".{target.name}.{uuid4().hex[:8]}.part"
-    with located(target):
+    with _writing(path) as target:
+        _require_replaceable(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = _scratch_in(target.parent)
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                yield scratch
-                with scratch.open("rb+") as written:
-                    os.fsync(written.fileno())
-                scratch.replace(target)
-            finally:
-                scratch.unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot write: {error.strerror or error}") from None
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -101,6 +138,7 @@ def write_text(path: PathLike, text: str) -> None:
 
 def refuse_overwrite(output: PathLike | None, source: PathLike) -> None:
     """Refuse an output path that is the command's own input."""
-    both_exist = output is not None and os.path.exists(output) and os.path.exists(source)
-    if both_exist and output is not None and os.path.samefile(output, source):
+    if output is None or not (os.path.exists(output) and os.path.exists(source)):
+        return
+    if os.path.isfile(output) and os.path.samefile(output, source):
         raise InputError(f"{output}: this is the input file; choose another name for the output")

@@ -1,7 +1,6 @@
 """CSV that is safe to open in a spreadsheet: text such as =1+1 stays text."""
 
 import csv
-import io
 from collections.abc import Iterable, Sequence
 
 from verify.files import PathLike, replacing
@@ -18,20 +17,10 @@ def text_cell(value: object) -> object:
     return value
 
 
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    _write(text, header, rows)
-    return text.getvalue()
-
-
 def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write the rows as they come; the file appears whole or not at all."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        _write(file, header, rows)
-
-
-def _write(file: io.TextIOBase, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    # Quoting all text keeps it in one cell in spreadsheets that split at semicolons too.
-    writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(text_cell, header))
-    writer.writerows(map(text_cell, row) for row in rows)
+        # Quoting all text keeps it in one cell in spreadsheets that split at semicolons too.
+        writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(map(text_cell, header))
+        writer.writerows(map(text_cell, row) for row in rows)

@@ -7,10 +7,10 @@ comments. Every row keeps its line number, for error messages.
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import compress, repeat, takewhile
 from sys import intern
 
 from verify.errors import InputError
@@ -22,6 +22,7 @@ SPACES = " "
 SEPARATORS = "\t;|,"  # by priority: a comma may also sit inside a name or a number
 MAX_LINES = 10_000_000
 _SAMPLED_LINES = 200
+_LINES_AT_ONCE = 2048
 _COMMENT = re.compile(r"[#%]+(\s|$)")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
 
@@ -43,9 +44,13 @@ class Table:
         return len(self.rows)
 
     @cached_property
+    def widths(self) -> Counter[int]:
+        return Counter(map(len, self.rows))
+
+    @cached_property
     def width(self) -> int:
         """The commonest number of cells in a row; the larger one in a tie."""
-        return _commonest(Counter(map(len, self.rows)))[1]
+        return _commonest(self.widths)[1]
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.path}, line {line}: {cause}")
@@ -55,10 +60,9 @@ class Table:
 
     def without(self, header: Cells) -> "Table":
         """Drop repeats of a header, which joining files leaves behind."""
-        if header not in self.rows:
-            return self
-        kept = [(line, cells) for line, cells in self if cells != header]
-        return replace(self, lines=[row[0] for row in kept], rows=[row[1] for row in kept])
+        kept = list(map(header.__ne__, self.rows))
+        lines, rows = list(compress(self.lines, kept)), list(compress(self.rows, kept))
+        return replace(self, lines=lines, rows=rows)
 
 
 def read_table(path: PathLike) -> Table:
@@ -85,14 +89,7 @@ def parse_table(text: str, path: PathLike, separators: str = SEPARATORS + SPACES
         separator, lines[0] = declared[1], ""
     else:
         separator = _find_separator(lines, separators)
-    numbers, rows = [], []
-    for number, cells in _split(lines, separator, '"' in text, path):
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            numbers.append(number)
-            # Names recur, and one copy of each saves half the memory.
-            rows.append(tuple(map(intern, cells)))
+    numbers, rows = _split(lines, separator, '"' in text, path)
     if rows and not rows[-1][0]:
         margin = min(len(list(takewhile("".__eq__, cells))) for cells in rows)
         rows = [cells[margin:] for cells in rows]
@@ -119,12 +116,44 @@ def is_number(cell: str) -> bool:
 
 def _split(
     lines: Sequence[str], separator: str, quoted: bool, path: PathLike
-) -> Iterator[tuple[int, list[str]]]:
-    if not quoted:
-        if separator == SPACES:
-            return enumerate(map(str.split, lines), start=1)
-        return enumerate((list(map(str.strip, line.split(separator))) for line in lines), start=1)
-    return _split_quoted(lines, separator, path)
+) -> tuple[list[int], list[Cells]]:
+    """The line numbers and the rows. Names recur, so one copy of each saves half the memory."""
+    numbers: list[int] = []
+    rows: list[Cells] = []
+
+    def add(split: Iterable[tuple[int, list[str]]]) -> None:
+        for number, cells in split:
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                numbers.append(number)
+                rows.append(tuple(map(intern, cells)))
+
+    if quoted:
+        add(_split_quoted(lines, separator, path))
+        return numbers, rows
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        block = lines[start : start + _LINES_AT_ONCE]
+        if cells := _regular_cells(block, separator):
+            numbers += range(start + 1, start + 1 + len(block))
+            rows += zip(*[map(intern, cells)] * (len(cells) // len(block)), strict=True)
+        else:
+            add(enumerate((_cells(line, separator) for line in block), start=start + 1))
+    return numbers, rows
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return line.split() if separator == SPACES else list(map(str.strip, line.split(separator)))
+
+
+def _regular_cells(lines: Sequence[str], separator: str) -> list[str]:
+    """All the cells in one step, if every line has as many and none is empty; else nothing."""
+    if len(set(map(str.count, lines, repeat(separator)))) > 1:
+        return []
+    text = separator.join(lines)
+    cells = _cells(text, separator)
+    regular = " ".join(cells) == text if separator == SPACES else all(cells)
+    return cells if regular else []
 
 
 def _split_quoted(

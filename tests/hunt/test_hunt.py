@@ -35,7 +35,7 @@ def test_a_true_conjecture_counts_its_instances_and_names_its_rules(cli):
     status, out, _ = cli("hunt", "σ ≤ Ndim ≤ capacity", "--n", 4, "--k", 2)
     assert status == 0
     assert f"{1 + 3 + 13 + 154} classes ({1 + 4 + 64 + 4096:,} labelled" in out
-    assert "face rule" in out
+    assert "face-rule" in out
     assert "by construction" in out
 
 
@@ -128,3 +128,16 @@ def test_invariants_equal_their_definitions(network):
     }
     measured = Measurements(Batch.of([network]), solve=None)
     assert {x: measured[x][0] for x in INVARIANTS if x not in ("ndim", "capacity")} == expected
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"instances": [{"n": 2, "layers": [[]]}], "unknown": [0]},
+        {"instances": [{"n": 2, "layers": [[]]}], "sigma": 1},
+        {"n": 2, "k": 1, "time_limit": 1},
+    ],
+)
+def test_a_setting_that_would_be_ignored_is_refused(settings):
+    with pytest.raises(verify.InputError, match="instances"):
+        verify.hunt("sigma == 1", **settings)

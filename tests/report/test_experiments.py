@@ -102,7 +102,7 @@ def test_the_command_records_itself(cli, tmp_path):
         ([2, "--repeats", 1], "from 2"),
         ([7, "--network", OFFICE], "random graphs"),
         ([2, "--master", "and"], "--network"),
-        ([2, "--out", f"{OFFICE}.csv"], "cannot make the folder"),
+        ([2, "--out", f"{OFFICE}.csv"], "not a folder"),
     ],
 )
 def test_bad_requests_are_refused_before_any_work(cli, arguments, cause):

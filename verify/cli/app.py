@@ -3,18 +3,25 @@
 import gc
 import logging
 import os
-import pkgutil
+import re
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from itertools import pairwise
 from typing import Annotated, cast
 
 import typer
 
 from verify import __version__
-from verify.cli import commands
-from verify.cli.common import ExitStatus, notice
+from verify.cli.common import ExitStatus, finish_unread, notice
+from verify.cli.help import with_sections
 from verify.errors import EngineFault, InputError, Undecided
+
+# In the order of `--help`; each is a module of verify.cli.commands.
+COMMANDS = (
+    "ndim", "merge", "shatter", "recheck", "check", "claims",
+    "hunt", "consistent", "learn", "experiment", "report",
+)  # fmt: skip
 
 _STATUS_OF = {
     InputError: ExitStatus.BAD_INPUT,
@@ -51,10 +58,21 @@ def build_app(arguments: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in [name for name in names if [name] == arguments[:1]] or names:
-        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
+        module = import_module(f"verify.cli.commands.{name}")
+        app.command(
+            name,
+            cls=with_sections(getattr(module, "SECTIONS", {})),
+            short_help=module.command.__doc__.partition("\n")[0],
+        )(module.command)
     return app
+
+
+def _refuse_empty(arguments: list[str]) -> None:
+    """An empty value is mostly a shell variable that was not set."""
+    for word, following in pairwise([*arguments, "-"]):
+        if re.fullmatch(r"--\w[\w-]*=" if following else r"--\w[\w-]*=?", word):
+            raise InputError(f"the value of {word.rstrip('=')} is empty")
 
 
 def run(arguments: list[str]) -> int:
@@ -62,14 +80,17 @@ def run(arguments: list[str]) -> int:
     log = logging.getLogger("verify")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
+    finish_unread.clear()
     try:
+        _refuse_empty(arguments)
         app = build_app(arguments)
         status = app(arguments, prog_name="python -m verify", standalone_mode=False)
     except (InputError, Undecided, EngineFault) as error:
         notice(f"error: {error}")
         return next(status for kind, status in _STATUS_OF.items() if isinstance(error, kind))
     except typer.TyperException as error:
-        notice(f"error: {error.format_message()}" if arguments else error.format_message())
+        message = error.format_message().replace("Value error, ", "")
+        notice(f"error: {message}" if arguments else message)
         return ExitStatus.BAD_INPUT
     except (KeyboardInterrupt, typer.Abort):
         return ExitStatus.INTERRUPTED
@@ -79,6 +100,9 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # numpy's BLAS threads are never used, and starting them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, stream) is None:  # closed by whoever started the program
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     # A terminal that lacks σ or ≤ shows an escape instead of ending the run.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     # Loading numba makes many objects and no garbage, so frequent collections only cost time.

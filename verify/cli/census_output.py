@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from verify.cli.common import ExitStatus, notice, one_line, progress_bar, say, say_json, say_table
+from verify.cli.common import (
+    ExitStatus,
+    notice,
+    one_line,
+    progress_bar,
+    say,
+    say_json,
+    say_rules,
+    say_table,
+)
 from verify.files import write_text
 
 if TYPE_CHECKING:
@@ -63,6 +72,7 @@ def _store(result: dict[str, Any], job: CensusJob | SampleJob, path: str | None)
     options = [f"--{key} {v}" for key, v in settings.items() if v != defaults.get(key, 0)]
     origin = {"command": "python -m verify ndim " + " ".join(options), "solvers": solver_versions()}
     write_text(path, json_module.dumps(result | origin, ensure_ascii=False) + "\n")
+    notice(f"wrote {path}")
 
 
 def describe_network(network: Network) -> str:
@@ -131,4 +141,4 @@ def _say_estimate(estimate: Estimate) -> None:
     say("\nIntervals are Clopper–Pearson, one for each row. Rare dimensions may not have come up.")
     if estimate.undecided:
         say(f"Undecided at the time limit: {estimate.undecided:,}; each row allows for them.")
-    say("Each counted dimension is exact, assuming the product rule and the face rule.")
+    say_rules(estimate.to_json()["rules"], "for each counted dimension, which is exact")

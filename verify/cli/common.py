@@ -1,11 +1,13 @@
 """Options, exit statuses and printing that all commands share."""
 
 import json
+import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -18,10 +20,15 @@ class ExitStatus(IntEnum):
     BAD_INPUT = 2
     UNDECIDED = 3
     INTERRUPTED = 130
+    UNREAD = 141  # as a shell reports a closed pipe
 
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-SeedOption = Annotated[int, typer.Option(min=0, help="Seed of the random choices.")]
+SeedOption = Annotated[int, typer.Option(metavar="S", min=0, help="Seed of the random choices.")]
+EpsilonOption = Annotated[
+    str, typer.Option(metavar="RATE", help="The error ε in the paper's sample sizes.")
+]
+DeltaOption = Annotated[str, typer.Option(metavar="RATE", help="Their chance of failure δ.")]
 TimeLimitOption = Annotated[
     float | None, typer.Option(metavar="SECONDS", min=0, help="Stop after this long.")
 ]
@@ -31,6 +38,9 @@ CertificateOption = Annotated[
 WorkersOption = Annotated[
     int | None, typer.Option(min=1, max=4096, help="Cores to use.  [default: all]")
 ]
+
+# Set when files are still to be written, so that `| head` does not cost the user those.
+finish_unread = threading.Event()
 
 # Control characters, and those that reverse the direction of text.
 _UNSAFE = *range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)
@@ -46,39 +56,49 @@ def _inert(text: str) -> str:
     return "\n".join(map(one_line, text.split("\n")))
 
 
+def _print(text: str, stream: TextIO) -> None:
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if stream is sys.stdout and not finish_unread.is_set():
+            raise typer.Exit(ExitStatus.UNREAD) from None
+
+
 def say(text: str = "") -> None:
     """Print a result, on standard output."""
-    print(_inert(text), flush=True)
+    _print(_inert(text), sys.stdout)
 
 
 def notice(text: str) -> None:
     """Print a remark or an error, on standard error."""
-    print(_inert(text), file=sys.stderr, flush=True)
+    _print(_inert(text), sys.stderr)
 
 
-def refuse_options(when: str, **options: object) -> None:
-    """An option that would be ignored is an error."""
-    for name, value in options.items():
-        if value is not None:
+def refuse_options(context: typer.Context, when: str, *names: str) -> None:
+    """An option that was given but would be ignored is an error."""
+    for name in names:
+        source = context.get_parameter_source(name)
+        if source is not None and source.name == "COMMANDLINE":
             raise InputError(f"--{name.replace('_', '-')} does not apply {when}")
 
 
-def name_rules(rules: Sequence[str]) -> str:
-    names = [f"the {rule.replace('-', ' ')}" if rule.endswith("-rule") else rule for rule in rules]
-    return " and ".join(names) or "no rule"
+def say_rules(rules: Sequence[str], purpose: str = "") -> None:
+    """The rules go by their claims' names, as in JSON and certificates."""
+    names = ", ".join(rules) or "none beyond the definitions"
+    say(f"Rules relied on: {names}" + f" ({purpose})" * bool(rules and purpose))
 
 
 def say_json(value: Any) -> None:
-    print(json.dumps(value), flush=True)
+    _print(json.dumps(value), sys.stdout)
 
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[object]], align: str) -> None:
     """Print columns; `align` has "<" or ">" for each."""
     lines = [list(header), *([one_line(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = zip(line, align, widths, strict=True)
-        say("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
+    row = "  ".join(f"{{:{side}{width}}}" for side, width in zip(align, widths, strict=True))
+    say("\n".join(row.format(*line).rstrip() for line in lines))
 
 
 @contextmanager

@@ -9,10 +9,12 @@ from typing import Any
 
 import typer
 
-from verify.cli.common import ExitStatus, name_rules, notice, progress_bar, say, say_json, say_table
+from verify.cli.common import ExitStatus, notice, progress_bar, say, say_json, say_rules, say_table
+from verify.cli.network_options import bit_order
+from verify.cli.outputs import say_exported
 from verify.dimension.result import Dimension
 from verify.dimension.solve import DEFAULT_SECONDS, ndim
-from verify.errors import InputError, located
+from verify.errors import located
 from verify.multilayer.configurations import format_bits
 from verify.multilayer.formats import Loaded
 from verify.multilayer.network import Network
@@ -38,8 +40,6 @@ class Request:
 def solve_and_show(entries: list[Loaded], request: Request) -> None:
     for value, name in zip(request.rates, ("epsilon", "delta", "beta"), strict=True):
         rate(value, name)
-    if len(entries) > 1 and (request.certificate or request.export):
-        raise InputError("--certificate and --export take one network, not a batch")
     for entry in entries:
         with located(entry.place), _watched(request, entry.in_batch) as progress:
             result = ndim(
@@ -115,13 +115,14 @@ def _say_dimension(result: Dimension, request: Request) -> None:
     network = result.network
     say(str(result))
     say(_describe_size(network))
-    say(f"Engine: {result.engine}; the upper bound assumes {name_rules(result.rules)}.")
+    say(f"Engine: {result.engine}")
+    say_rules(result.rules, "for the upper bound")
     if result.interrupted:
         return
     if result.ndim is None:
         say("The time limit ended the search; a longer --time-limit may narrow the interval.")
     if network.n <= _VERTICES_SHOWN and result.witness:
-        say("\nA shattered set, vertex 0 leftmost:")
+        say(f"\nA shattered set, {bit_order(network)}:")
         rows = [
             [format_bits(member.configuration(network.n), network.n), network.name(member.vertex)]
             for member in result.witness
@@ -171,8 +172,9 @@ def _write_evidence(result: Dimension, request: Request) -> None:
                 f"note: it proves only {evidence['lower']:,} ≤ Ndim ≤ {evidence['upper']:,}; "
                 "a longer --time-limit may complete the proof"
             )
-    if request.export and not result.interrupted:
+    if request.export and result.interrupted:
+        notice(f"note: the run was interrupted, so nothing was written in {request.export}")
+    elif request.export:
         from verify.dimension.export import export
 
-        for path in export(result, request.export, budget):
-            notice(f"wrote {path}")
+        say_exported(export(result, request.export, budget), request.export)

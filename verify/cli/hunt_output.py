@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from verify.cli.census_output import describe_network
-from verify.cli.common import ExitStatus, name_rules, notice, say, say_json
+from verify.cli.common import ExitStatus, notice, say, say_json, say_rules
 from verify.files import write_text
 
 if TYPE_CHECKING:
@@ -28,13 +28,14 @@ def conclude_hunt(
         _say_hunt(hunt, places)
     if save:
         write_text(save, json_module.dumps(hunt.to_json()) + "\n")
+        notice(f"wrote {save}")
     if page and hunt.counterexample:
         from verify.report.conjecture import write_conjecture_page
 
         write_conjecture_page(hunt, page)
         notice(f"wrote {page}")
     elif page:
-        notice(f"there is no counterexample, so {page} was not written")
+        notice(f"note: there is no counterexample, so {page} was not written")
     raise typer.Exit(_STATUS.get(hunt.verdict, ExitStatus.DONE))
 
 
@@ -53,12 +54,12 @@ def _say_hunt(hunt: Hunt, places: Sequence[str]) -> None:
     elif hunt.labelled:
         say(f"It held on {hunt.instances:,} classes ({hunt.labelled:,} labelled instances).")
     elif hunt.instances:
-        say(f"It held on {hunt.instances:,} of them.")
+        say(f"It held on {hunt.instances:,} instance{'s' * (hunt.instances != 1)}.")
     elif not hunt.undecided:
         say("No instance meets the premise.")
     for index in hunt.undecided:
         say(f"{places[index]}: the exact dimension was not found within the time limit")
     if hunt.rules:
-        say(f"The engine assumed {name_rules(hunt.rules)}.")
-    if len(hunt.rules) > 1:
-        say("There ndim <= capacity and ndim <= k*sigma hold by construction; `check` tests them.")
+        say_rules(hunt.rules)
+    if len(hunt.rules) > 1 and not hunt.counterexample:
+        say("These rules imply ndim <= capacity and ndim <= k*sigma, which only `check` tests.")

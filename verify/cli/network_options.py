@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import notice
+from verify.cli.common import notice, one_line
 from verify.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -79,6 +79,14 @@ def _prepared(loaded: Loaded, unknown: list[str] | None, master: str | None) -> 
     if loaded.notes:
         notice(f"note: {loaded.notice}")
     return replace(loaded, network=network)
+
+
+def bit_order(network: Network) -> str:
+    """Which vertex each place of a bit string stands for."""
+    if not network.names:
+        return "vertex 0 leftmost"
+    names = network.names if network.n <= 16 else (*network.names[:3], "…", network.names[-1])
+    return one_line("vertices in the order " + ", ".join(names))
 
 
 def _vertex_names(values: list[str], network: Network) -> list[str]:

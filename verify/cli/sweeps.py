@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from verify.cli.common import notice, progress_bar, say, say_json
-from verify.errors import InputError
+from verify.cli.outputs import FOLDER, PAGE, RESULT, SHARD, Kind, reserve
 
 if TYPE_CHECKING:
     from verify.census.family import Family
     from verify.census.jobs import Job, Summary
     from verify.census.scheduling import Schedule
 
-VerticesOption = Annotated[int | None, typer.Option("--n", help="The number of vertices.")]
-LayersOption = Annotated[int | None, typer.Option("--k", help="The number of layers.")]
+SCOPE = "n", "k", "sigma"
+RUNNING = "workers", "shard", "scheduler", "checkpoint"
+
+VerticesOption = Annotated[
+    int | None, typer.Option("--n", metavar="N", help="The number of vertices.")
+]
+LayersOption = Annotated[int | None, typer.Option("--k", metavar="K", help="The number of layers.")]
 SigmaOption = Annotated[
-    int | None, typer.Option(help="Range over every V′ of this size.  [default: V′ = V]")
+    int | None,
+    typer.Option(metavar="S", help="Range over every V′ of this size.  [default: V′ = V]"),
 ]
 MastersOption = Annotated[
     str | None,
     typer.Option(
         "--master",
         metavar="or|and|mixed",
-        help="The master function. With --n, mixed ranges over every choice on V′; with a file, a "
-        "list separated by commas gives one for each vertex.  [default: the file's, or OR]",
+        help="The master function. In a census, mixed ranges over every choice on V′; for a FILE, "
+        "a list separated by commas gives one for each vertex.  [default: the file's, or OR]",
     ),
 ]
 ShardOption = Annotated[
@@ -47,19 +52,42 @@ SaveOption = Annotated[
     str | None,
     typer.Option(metavar="OUT", help="Store the result as JSON, or the part that --shard made."),
 ]
+PageOption = Annotated[
+    str | None,
+    typer.Option(metavar="OUT", help="Write the counterexample's page: NAME.html, or a folder."),
+]
+
+Outputs = Mapping[str, tuple[str | None, Kind]]
 
 _CLASSES_WORTH_AN_ESTIMATE = 10**8
 
 
+def page_output(page: str | None) -> Outputs:
+    is_file = page is not None and page.lower().endswith((".html", ".md", ".tex"))
+    return {"--page": (page, PAGE if is_file else FOLDER)}
+
+
 @contextmanager
 def swept(
-    job: Job, family: Family, schedule: Schedule, save: str | None, json: bool
+    job: Job,
+    family: Family,
+    schedule: Schedule,
+    save: str | None,
+    json: bool,
+    others: Outputs | None = None,
 ) -> Iterator[Summary]:
     """Run the job and yield its summary. With --shard, store that part instead, and exit."""
     from verify.census.scheduling import finished
 
-    if save and schedule.checkpoint and Path(save).resolve() == Path(schedule.checkpoint).resolve():
-        raise InputError(f"{save}: --save and --checkpoint need different files")
+    reserve(
+        {
+            "--save": (save, SHARD if schedule.shard else RESULT),
+            "--checkpoint": (str(schedule.checkpoint or "") or None, SHARD),
+            **(others or {}),
+        }
+    )
+    if schedule.shard and save is None:
+        reserve({"--shard": (".", FOLDER)})
     _announce_cost(job, family, schedule)
     with ExitStack() as stack:
         with progress_bar(str(family)) as update:

@@ -8,8 +8,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from verify.errors import InputError
-from verify.files import PathLike, read_json, read_json_lines
+from verify.errors import InputError, located
+from verify.files import PathLike, json_lines, read_json, read_text
 from verify.multilayer.batches import Batch
 from verify.multilayer.configurations import format_bits
 from verify.multilayer.network import Network
@@ -43,8 +43,7 @@ def read_examples(path: PathLike, network: Network) -> Examples:
             raise InputError(f"{path}: expected a list of [configuration, successor] pairs")
         rows, unit = enumerate(pairs, start=1), "row"
     elif suffix == ".jsonl":
-        rows = [(int(place.split()[-1]), pair) for place, pair in read_json_lines(path)]
-        unit = "line"
+        rows, unit = list(json_lines(read_text(path), path)), "line"
     else:
         rows, unit = _table_pairs(read_table(path), network), "line"
     try:
@@ -55,6 +54,38 @@ def read_examples(path: PathLike, network: Network) -> Examples:
     if not examples.numbers:
         raise InputError(f"{path}: there are no examples")
     return examples
+
+
+def read_configurations(path: PathLike, network: Network) -> list[str]:
+    """Bit strings from a JSON list, or from rows of bit strings or of one state a vertex."""
+    if Path(path).suffix.lower() == ".json":
+        values = read_json(path)
+        if not isinstance(values, list):
+            raise InputError(f"{path}: expected a list of configurations")
+        found = [(f"entry {number}", value) for number, value in enumerate(values, start=1)]
+    else:
+        found = _table_configurations(read_table(path), network)
+    if not found:
+        raise InputError(f"{path}: there are no configurations")
+    strings = []
+    for place, value in found:
+        with located(f"{path}, {place}"):
+            strings.append(bit_string(value, network.n, integers=False))
+    return strings
+
+
+def _table_configurations(table: Table, network: Network) -> list[tuple[str, Any]]:
+    n, order, found = network.n, list(range(network.n)), list[tuple[str, Any]]()
+    for line, cells in table:
+        if len(cells) == n > 1 and all(_state(cell) != "?" for cell in cells):
+            found.append((f"line {line}", [cells[i] for i in order]))
+        elif not found and len(cells) == n == table.width > 1 and not all(map(_is_bits, cells)):
+            order = list(map(column_finder(cells), map(network.name, range(n))))
+            if sorted(order) != list(range(n)):
+                raise table.error(line, "expected states, or a header that names each vertex")
+        elif found or re.search("[01]", "".join(cells)):  # else it is a title
+            found += [(f"line {line}", cell) for cell in cells]
+    return found
 
 
 def _examples(
@@ -151,13 +182,16 @@ def _table_pairs(table: Table, network: Network) -> Iterator[tuple[int, Any]]:
         )
 
 
+def _is_bits(cell: str) -> bool:
+    return bool(re.fullmatch("[01]+", cell)) or _state(cell) != "?"
+
+
 def _holds_states(cells: Cells, n: int) -> bool:
     """Whether the row is an example, sound or not, rather than a title or header."""
-    states = [cell for cell in cells if re.fullmatch("[01]+", cell) or _state(cell) != "?"]
+    states = list(filter(_is_bits, cells))
     if len(cells) >= 2 * n > 2 and all(len(cell) < n or not cell.isdigit() for cell in states):
-        return 4 * len(states) >= 3 * len(
-            cells
-        )  # numbered vertices put a few 0s and 1s in a header
+        # Numbered vertices put a few 0s and 1s in a header.
+        return 4 * len(states) >= 3 * len(cells)
     numbers = sum(map(is_number, cells))
     return (
         any(len(cell) == n for cell in states)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from random import Random
 from typing import Any, NamedTuple
 
@@ -96,8 +96,8 @@ def learn(
     network = as_network(source, unknown, master)
     enough = pac_sample_size(network.sigma, network.k, epsilon, delta)
     check_count(tests, "tests", 1)
-    if not 0 <= p_zero <= 1:
-        raise InputError(f"the probability of state 0 must be from 0 to 1, not {p_zero}")
+    if not (isinstance(p_zero, Real) and 0 <= p_zero <= 1):
+        raise InputError(f"the probability of state 0 must be from 0 to 1, not {p_zero!r}")
     given = _target(target, network, seed)
     missing = next((v for v in network.unknown if not given[v]), None)
     report = progress or (lambda _done, _total: None)
@@ -105,6 +105,10 @@ def learn(
         if samples is not None:
             raise InputError("give either examples or a number of samples, not both")
         from_file = isinstance(examples, str | os.PathLike)
+        if not (from_file or isinstance(examples, Iterable)):
+            raise InputError(
+                "the examples are a file, or pairs of a configuration and its successor"
+            )
         data = (read_examples if from_file else as_examples)(examples, network)
         thresholds, explained = _fit_examples(network, data, given, examples if from_file else None)
         count = data.before.size
@@ -131,7 +135,9 @@ def learn(
 
 def check_count(value: Any, name: str, least: int, most: int = MAX_SAMPLES) -> int:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"the number of {name} must be from {least} to {most:,}, not {value}")
+        raise InputError(
+            f"the number of {name} must be a whole number from {least} to {most:,}, not {value!r}"
+        )
     return int(value)
 
 

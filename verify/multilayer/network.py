@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import reprlib
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
-from verify.errors import InputError, located
+from verify.errors import InputError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -20,6 +22,11 @@ Edge = tuple[int, int]
 MAX_VERTICES = 1_000_000
 MAX_LAYERS = 1_000
 MAX_VERTEX_LAYER_PAIRS = 5_000_000
+# Other keys are ignored, but ignoring one of these would silently solve another problem.
+_MISSPELT = {
+    "unknown": ("unknowns", "unkown", "unknow", "unknown_vertices", "unknown vertices", "v'", "v′"),
+    "master": ("masters", "master_function", "master function"),
+}
 
 
 @dataclass(frozen=True)
@@ -91,10 +98,13 @@ class Network:
     def with_unknown(self, names: Iterable[Hashable]) -> Network:
         """The same network with V′ given by vertex names (numbers, if it has no names)."""
         numbers = {self.name(v): v for v in range(self.n)}
-        wanted = [str(name) for name in names]
+        single = isinstance(names, str) or not isinstance(names, Iterable)
+        wanted = [str(name) for name in ([names] if single else names)]
         for name in wanted:
             if name not in numbers:
-                raise InputError(f"there is no vertex named {name!r}")
+                alike = (each for each in numbers if each.casefold() == name.casefold())
+                hint = next((f"; did you mean {each!r}?" for each in alike), "")
+                raise InputError(f"there is no vertex named {name!r}{hint}")
         return replace(self, unknown=tuple(sorted({numbers[name] for name in wanted})))
 
     def with_master(self, master: str | Sequence[str]) -> Network:
@@ -103,25 +113,22 @@ class Network:
     @classmethod
     def from_json(cls, instance: Any) -> Network:
         """Validate an instance such as `{"n": 3, "layers": [[[0, 1]], []], "unknown": [0]}`."""
-        if not isinstance(instance, Mapping):
-            raise InputError('an instance is a JSON object with the keys "n" and "layers"')
-        fields = {str(key).strip().lower(): value for key, value in instance.items()}
-        for key in ("n", "layers"):
-            if key not in fields:
-                raise InputError(f'the key "{key}" is missing')
+        fields = instance_fields(instance)
         n, layers = _integer(fields["n"], '"n"'), _items(fields["layers"], '"layers"')
         check_size(n, len(layers))
-        unknown = fields.get("unknown")
-        with located('"unknown"'):
-            chosen = range(n) if unknown is None else [_vertex(v, n) for v in _items(unknown, "it")]
-        return cls(
+        names, master = _names(fields.get("names"), n, '"names"'), fields.get("master")
+        network = cls(
             n,
-            tuple(_layer(layer, n, i) for i, layer in enumerate(layers)),
-            tuple(sorted(set(chosen))),
-            _masters(fields.get("master", "or"), n),
-            _names(fields.get("names"), n, '"names"'),
+            tuple([_layer(layer, n, i) for i, layer in enumerate(layers)]),
+            _unknown(fields.get("unknown"), n, names),
+            _masters("or" if master is None else master, n),
+            names,
             _names(fields.get("layer_names"), len(layers), '"layer_names"'),
         )
+        for key, count, source in (("k", network.k, "layers"), ("sigma", network.sigma, "unknown")):
+            if type(fields.get(key)) is int and fields[key] != count:
+                raise InputError(f'"{key}" is {fields[key]}, but "{source}" makes it {count}')
+        return network
 
     def to_json(self) -> dict[str, Any]:
         instance: dict[str, Any] = {
@@ -144,6 +151,8 @@ class Network:
         their names. Directions, weights and loops are dropped, as the model has none.
         """
         graphs = list(graphs)
+        if not graphs:
+            raise InputError("there is no layer")
         if not all(hasattr(graph, "edges") and hasattr(graph, "nodes") for graph in graphs):
             raise InputError("each layer must be a networkx graph")
         nodes = list(dict.fromkeys(node for graph in graphs for node in graph.nodes))
@@ -151,6 +160,10 @@ class Network:
         number = {node: int(node) if numbered else v for v, node in enumerate(nodes)}
         layers = [[(number[u], number[v]) for u, v in g.edges() if u != v] for g in graphs]
         names = None if numbered else [str(node) for node in nodes]
+        if names and len(set(names)) < len(names):
+            name = Counter(names).most_common(1)[0][0]
+            alike = " and ".join(repr(node) for node in nodes if str(node) == name)
+            raise InputError(f"the nodes {alike} differ, but would have the same name")
         return cls.from_json({"n": len(nodes), "layers": layers, "names": names})
 
     def to_graphs(self) -> Layers:
@@ -179,18 +192,38 @@ def as_network(
     """What every public function accepts: a Network, a JSON instance, or networkx layers."""
     if isinstance(source, Network):
         network = source
+    elif isinstance(source, str | os.PathLike):
+        raise InputError(f"read the file first, with read_network({os.fspath(source)!r})")
     elif isinstance(source, Mapping):
         network = Network.from_json(source)
     elif isinstance(source, Layers):
         network = Network.from_graphs(source).with_unknown(source.unknown)
         network = network.with_master(source.masters)
-    elif isinstance(source, Iterable) and not isinstance(source, str):
+    elif isinstance(source, Iterable):
         network = Network.from_graphs([source] if hasattr(source, "edges") else source)
     else:
         raise InputError("give a Network, an instance dictionary or a list of networkx graphs")
     if unknown is not None:
         network = network.with_unknown(unknown)
     return network if master is None else network.with_master(master)
+
+
+def instance_fields(instance: Any) -> dict[str, Any]:
+    """An instance's members, by their keys in lower case."""
+    if not isinstance(instance, Mapping):
+        raise InputError('an instance is a JSON object with the keys "n" and "layers"')
+    fields: dict[str, Any] = {}
+    for spelling, value in instance.items():
+        if (key := str(spelling).strip().lower()) in fields:
+            raise InputError(f"the key {key!r} appears twice, in different spellings")
+        fields[key] = value
+    for key in ("n", "layers"):
+        if key not in fields:
+            raise InputError(f'the key "{key}" is missing')
+    for key, spellings in _MISSPELT.items():
+        if key not in fields and (found := fields.keys() & spellings):
+            raise InputError(f'the key "{min(found)}" must be called "{key}"')
+    return fields
 
 
 def check_size(n: int, k: int) -> None:
@@ -212,6 +245,7 @@ def _integer(value: Any, what: str) -> int:
 
 
 def _items(value: Any, what: str) -> Sequence[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value
     if not isinstance(value, list | tuple | range):
         raise InputError(f"{what} must be a list, not {reprlib.repr(value)}")
     return value
@@ -224,9 +258,30 @@ def _vertex(value: Any, n: int) -> int:
     return vertex
 
 
+def _unknown(given: Any, n: int, names: tuple[str, ...] | None) -> tuple[int, ...]:
+    """A number is a vertex's position, and a string is its name."""
+    if given is None:
+        return tuple(range(n))
+    number = {name: v for v, name in enumerate(names or ())}
+    chosen = set()
+    for each in _items(given, '"unknown"'):
+        try:
+            if isinstance(each, str) and names and each not in number:
+                raise InputError(f"there is no vertex named {reprlib.repr(each)}")
+            chosen.add(number[each] if isinstance(each, str) and names else _vertex(each, n))
+        except InputError as error:
+            raise InputError(f'"unknown": {error}') from None
+    return tuple(sorted(chosen))
+
+
 def _layer(edges: Any, n: int, index: int) -> tuple[Edge, ...]:
     distinct = set()
     for edge in _items(edges, f"layer {index + 1}"):
+        if type(edge) in (list, tuple) and len(edge) == 2:
+            u, v = edge
+            if type(u) is type(v) is int and u != v and 0 <= u < n and 0 <= v < n:
+                distinct.add((u, v) if u < v else (v, u))
+                continue
         try:
             if len(_items(edge, "an edge")) != 2:
                 raise InputError("an edge is a pair of vertices")
@@ -240,11 +295,11 @@ def _layer(edges: Any, n: int, index: int) -> tuple[Edge, ...]:
 
 
 def _masters(master: Any, n: int) -> tuple[Master, ...]:
-    given = [master] * n if isinstance(master, str) else master
-    if isinstance(given, list | tuple) and len(given) == n:
+    given, copies = ([master], n) if isinstance(master, str) else (master, 1)
+    if isinstance(given, list | tuple) and len(given) * copies == n:
         words = [str(word).strip().lower() for word in given]
         if set(words) <= {"or", "and"}:
-            return tuple("or" if word == "or" else "and" for word in words)
+            return tuple(["or" if word == "or" else "and" for word in words]) * copies
     raise InputError(
         f'the master must be "or", "and" or a list of {n} of them, not {reprlib.repr(master)}'
     )

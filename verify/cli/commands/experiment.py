@@ -12,14 +12,16 @@ from verify.cli.common import (
     WorkersOption,
     notice,
     progress_bar,
+    refuse_options,
     say,
     say_json,
 )
 from verify.cli.network_options import FormatOption, MasterOption, UnknownOption, load_network
-from verify.errors import InputError
+from verify.cli.outputs import FOLDER, reserve
 
 
 def command(
+    context: typer.Context,
     figures: Annotated[
         list[int] | None,
         typer.Argument(metavar="[FIGURE]...", help="2, 3 or 7.  [default: all three]"),
@@ -42,7 +44,7 @@ def command(
     tests: Annotated[int, typer.Option(help="Fresh configurations for each loss.")] = 10_000,
     seed: SeedOption = 0,
     out: Annotated[
-        str, typer.Option(metavar="FOLDER", help="Where figure-N.svg, .csv and .md go.")
+        str, typer.Option(metavar="DIR", help="Where figure-N.svg, .csv and .md go.")
     ] = "experiments",
     credit: Annotated[
         str, typer.Option(metavar="TEXT", help="Credit for the data, printed on the pages.")
@@ -50,11 +52,15 @@ def command(
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Redo the multilayer paper's Figures 2, 3 and 7, and compare the trends with its text."""
+    """Redo the multilayer paper's Figures 2, 3 and 7.
+
+    Each figure's page compares the measured trends with the paper's text.
+    """
     from verify.report.experiments import experiment
 
-    if not networks and (format or unknown or master):
-        raise InputError("--format, --unknown and --master apply to the files given by --network")
+    if not networks:
+        refuse_options(context, "without --network", "format", "unknown", "master")
+    reserve({"--out": (out, FOLDER)})
     loaded = [load_network(path, format, unknown, master) for path in networks or ()]
     options = [
         *(("--network", path) for path in networks or ()),
@@ -66,7 +72,7 @@ def command(
         ("--seed", seed),
     ]
     words = [str(word) for option in options if option[1] is not None for word in option]
-    with progress_bar("Experiments") as progress:
+    with progress_bar("experiments") as progress:
         results = experiment(
             figures or (2, 3, 7),
             loaded,
@@ -81,7 +87,7 @@ def command(
             workers=workers,
             progress=progress,
         )
-    notice(f"wrote plots, tables and pages to {out}")
+    notice(f"wrote plots, tables and pages in {out}")
     if as_json:
         say_json({"figures": [figure.to_json() for figure in results]})
         return

@@ -5,18 +5,19 @@ from typing import Annotated
 import typer
 
 from verify.cli import sweeps
-from verify.cli.common import JsonOption, TimeLimitOption, WorkersOption, refuse_options
+from verify.cli.common import JsonOption, WorkersOption, refuse_options
 from verify.cli.hunt_output import conclude_hunt
 from verify.cli.network_options import FormatOption, UnknownOption, load_networks
+from verify.cli.outputs import RESULT, reserve
 from verify.errors import InputError
-from verify.files import refuse_overwrite
 
-PageOption = Annotated[
-    str | None, typer.Option(metavar="OUT", help="Write the counterexample's page (.md or .html).")
-]
+_FOR_FILE = "format", "unknown", "time_limit"
+_FOR_CENSUS = *sweeps.SCOPE, *sweeps.RUNNING
+SECTIONS = {"Options for every class": _FOR_CENSUS, "Options for a FILE": _FOR_FILE}
 
 
 def command(
+    context: typer.Context,
     expression: Annotated[
         str,
         typer.Argument(
@@ -33,7 +34,7 @@ def command(
     sigma: sweeps.SigmaOption = None,
     master: sweeps.MastersOption = None,
     where: Annotated[str | None, typer.Option(metavar="EXPRESSION", help="A premise.")] = None,
-    page: PageOption = None,
+    page: sweeps.PageOption = None,
     workers: WorkersOption = None,
     shard: sweeps.ShardOption = None,
     scheduler: sweeps.SchedulerOption = None,
@@ -41,24 +42,27 @@ def command(
     save: sweeps.SaveOption = None,
     format: FormatOption = None,
     unknown: UnknownOption = None,
-    time_limit: TimeLimitOption = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0, help="For each dimension.  [default: 10]"),
+    ] = None,
     json: JsonOption = False,
 ) -> None:
-    """Test your own conjecture on every class with at most N vertices."""
+    """Test your own conjecture on small or given networks.
+
+    With --n N --k K it is tried on every class with at most N vertices, fewest first.
+    """
     from verify.claims.hunting.conjecture import Conjecture
 
     conjecture = Conjecture(expression, where)
     if file is not None:
         from verify.claims.hunting.listed import hunt_listed
 
-        refuse_options(
-            "with a FILE",
-            n=n, k=k, sigma=sigma, shard=shard, scheduler=scheduler, checkpoint=checkpoint,
-        )  # fmt: skip
+        refuse_options(context, "with a FILE", *_FOR_CENSUS)
         entries = load_networks(file, format, unknown, master, prefer_batch=True)
-        for output in (page, save):
-            for source in (file, *entries[0].companions):
-                refuse_overwrite(output, source)
+        reserve(
+            {"--save": (save, RESULT), **sweeps.page_output(page)}, (file, *entries[0].companions)
+        )
         hunt = hunt_listed(conjecture, [entry.network for entry in entries], time_limit)
         conclude_hunt(hunt, page, save, json, [entry.place for entry in entries])
     if n is None or k is None:
@@ -66,10 +70,13 @@ def command(
     from verify.census.scheduling import Schedule
     from verify.claims.hunting.sweep import HuntJob
 
-    refuse_options("without a FILE", format=format, unknown=unknown, time_limit=time_limit)
+    refuse_options(context, "without a FILE", *_FOR_FILE)
     if shard:
-        refuse_options("with --shard; give it to `merge`", page=page)
+        refuse_options(context, "with --shard; give it to `merge`", "page")
+    if scheduler:
+        refuse_options(context, "with --scheduler", "workers")
     job = HuntJob(conjecture, n, k, sigma, master or "or")
     schedule = Schedule(workers, scheduler, checkpoint, shard)
-    with sweeps.swept(job, job.families[-1], schedule, save, json) as summary:
+    pages = sweeps.page_output(page)
+    with sweeps.swept(job, job.families[-1], schedule, save, json, pages) as summary:
         conclude_hunt(job.result(summary), page, save, json)

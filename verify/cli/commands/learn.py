@@ -8,17 +8,35 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import JsonOption, SeedOption, notice, progress_bar, say, say_json, say_table
+from verify.cli.common import (
+    DeltaOption,
+    EpsilonOption,
+    JsonOption,
+    SeedOption,
+    notice,
+    progress_bar,
+    refuse_options,
+    say,
+    say_json,
+    say_table,
+)
 from verify.cli.network_options import FormatOption, MasterOption, UnknownOption, load_network
+from verify.cli.outputs import THRESHOLDS, reserve
 from verify.errors import InputError, located
-from verify.files import refuse_overwrite, write_text
+from verify.files import write_text
 
 if TYPE_CHECKING:
     from verify.multilayer.learning import Learned
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="NETWORK", help="A network file or folder.")],
+    context: typer.Context,
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE", help="A network: a file, a folder, or - for standard input."
+        ),
+    ],
     examples: Annotated[
         str | None,
         typer.Argument(
@@ -39,8 +57,8 @@ def command(
         int | None,
         typer.Option(help="Examples to draw.  [default: what Theorem 3.3 asks for]"),
     ] = None,
-    epsilon: Annotated[str, typer.Option(metavar="ε", help="Theorem 3.3's error.")] = "0.1",
-    delta: Annotated[str, typer.Option(metavar="δ", help="Its chance of failure.")] = "0.1",
+    epsilon: EpsilonOption = "0.1",
+    delta: DeltaOption = "0.1",
     p_zero: Annotated[
         float, typer.Option(metavar="P", help="The chance that a sampled vertex is in state 0.")
     ] = 0.5,
@@ -51,11 +69,11 @@ def command(
     master: MasterOption = None,
     out: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Write the thresholds as .csv, or the system as .json."),
+        typer.Option(metavar="OUT", help="Write the thresholds as .csv, or the system as .json."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Learn a network's thresholds from examples, or by sampling a target system."""
+    """Learn thresholds from examples, or from a target system."""
     from verify.multilayer.learning import learn
     from verify.multilayer.sample_size import pac_sample_size
     from verify.multilayer.targets import as_thresholds
@@ -64,15 +82,16 @@ def command(
         raise InputError(f"{out}: the name after --out must end in .csv or .json")
     loaded = load_network(file, format, unknown, master)
     network = loaded.network
-    for source in filter(None, (file, examples, target, *loaded.companions)):
-        refuse_overwrite(out, source)
+    reserve({"--out": (out, THRESHOLDS)}, (file, examples, target, *loaded.companions))
     stored = None
     if target is None and loaded.thresholds is not None:
         with located(file):
             stored = as_thresholds(loaded.thresholds, network)
     if examples is None and target is None and stored is None:
         raise InputError(f"{file} has no thresholds; give a file of examples, or --target random")
-    with progress_bar("Learning") as progress:
+    if target is None and stored is None:
+        refuse_options(context, "without a target to test against", "p_zero", "tests", "seed")
+    with progress_bar("learning") as progress:
         learned = learn(
             network,
             examples,

@@ -5,18 +5,23 @@ from typing import Annotated
 import typer
 
 from verify.cli.census_output import conclude_census, conclude_sample
-from verify.cli.commands.hunt import PageOption
-from verify.cli.common import JsonOption, WorkersOption, refuse_options
+from verify.cli.common import JsonOption, refuse_options
 from verify.cli.hunt_output import conclude_hunt
-from verify.cli.sweeps import SaveOption
-from verify.files import PathLike, refuse_overwrite
+from verify.cli.outputs import RESULT, reserve
+from verify.cli.sweeps import PageOption, page_output
+from verify.files import PathLike
 
 
 def command(
+    context: typer.Context,
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="One file for each shard.")],
     page: PageOption = None,
-    workers: WorkersOption = None,
-    save: SaveOption = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=4096, help="Cores for an audit.  [default: all]")
+    ] = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="OUT", help="Store the result as JSON.")
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Join the shards of a census, a sample or a hunt."""
@@ -26,9 +31,7 @@ def command(
     from verify.census.scheduling import Schedule
     from verify.census.tally import CensusJob
 
-    for file in files:
-        refuse_overwrite(save, file)
-        refuse_overwrite(page, file)
+    reserve({"--save": (save, RESULT), **page_output(page)}, files)
     parts: list[tuple[PathLike, Progress]] = [(file, Progress.load(file)) for file in files]
     settings = parts[0][1].parameters or {}
     scope = [settings[key] for key in ("n", "k", "sigma", "master")]
@@ -38,7 +41,7 @@ def command(
 
         hunt = HuntJob(Conjecture(settings["expression"], settings["where"]), *scope)
         conclude_hunt(hunt.result(merge_parts(hunt, parts)), page, save, json)
-    refuse_options("except to a hunt", page=page)
+    refuse_options(context, "except to a hunt", "page")
     if settings["job"] == "sample":
         sample = SampleJob(Family.of(*scope), settings["samples"], settings["seed"])
         conclude_sample(sample, merge_parts(sample, parts), save, json)

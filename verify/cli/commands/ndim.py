@@ -4,9 +4,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from verify.cli import sweeps
+from verify.cli import outputs, sweeps
 from verify.cli.common import (
     CertificateOption,
+    DeltaOption,
+    EpsilonOption,
     JsonOption,
     SeedOption,
     WorkersOption,
@@ -14,14 +16,15 @@ from verify.cli.common import (
 )
 from verify.cli.network_options import FormatOption, UnknownOption, load_networks
 from verify.errors import InputError
-from verify.files import refuse_overwrite
 
-
-def _rate(meaning: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="RATE", help=meaning)
+_RATES = "epsilon", "delta", "beta"
+_FOR_FILE = "format", "unknown", "engine", "rule", "time_limit", *_RATES, "certificate"
+_FOR_CENSUS = *sweeps.SCOPE, "audit", "sample", *sweeps.RUNNING, "save"
+SECTIONS = {"Options for a FILE": _FOR_FILE, "Options for a census": _FOR_CENSUS}
 
 
 def command(
+    context: typer.Context,
     file: Annotated[
         str | None,
         typer.Argument(
@@ -47,13 +50,11 @@ def command(
     format: FormatOption = None,
     unknown: UnknownOption = None,
     engine: Annotated[
-        Literal["search", "sat", "smt", "definition"] | None,
-        typer.Option(help="How to solve a FILE.  [default: search]"),
-    ] = None,
+        Literal["search", "sat", "smt", "definition"], typer.Option(help="How to solve it.")
+    ] = "search",
     rule: Annotated[
-        Literal["product", "face"] | None,
-        typer.Option(help="What --engine sat assumes.  [default: product]"),
-    ] = None,
+        Literal["product", "face"], typer.Option(help="What --engine sat assumes.")
+    ] = "product",
     time_limit: Annotated[
         float | None,
         typer.Option(
@@ -62,55 +63,52 @@ def command(
             help="Stop after this long, with an interval.  [default: 10 for search, else none]",
         ),
     ] = None,
-    epsilon: Annotated[
-        str | None, _rate("The error ε of the sample sizes.  [default: 0.1]")
-    ] = None,
-    delta: Annotated[str | None, _rate("Their failure rate δ.  [default: 0.1]")] = None,
-    beta: Annotated[str | None, _rate("The slack β of Theorem 3.4.  [default: 0.1]")] = None,
+    epsilon: EpsilonOption = "0.1",
+    delta: DeltaOption = "0.1",
+    beta: Annotated[str, typer.Option(metavar="RATE", help="The slack β of Theorem 3.4.")] = "0.1",
     certificate: CertificateOption = None,
     export: Annotated[
         str | None,
         typer.Option(
             metavar="OUT",
-            help="A census: a .csv or .parquet table. A FILE: a folder for DIMACS, DRAT, SMT-LIB2.",
+            help="For a FILE, a folder of DIMACS, DRAT and SMT-LIB2 files. "
+            "For a census, a .csv or .parquet table with a row for each class.",
         ),
     ] = None,
     json: JsonOption = False,
 ) -> None:
-    """The Natarajan dimension of a network, or a census with --n and --k."""
+    """Find the Natarajan dimension of a network, or take a census.
+
+    `ndim FILE` solves one network or a batch. `ndim --n N --k K` is the census: it solves every
+    graph with N vertices and K layers.
+    """
     if file is not None:
         from verify.cli.dimension_output import Request, solve_and_show
 
-        refuse_options(
-            "with a FILE",
-            n=n, k=k, sigma=sigma, audit=audit, sample=sample, workers=workers,
-            shard=shard, scheduler=scheduler, checkpoint=checkpoint, save=save,
-        )  # fmt: skip
+        refuse_options(context, "with a FILE", *_FOR_CENSUS)
         if engine != "sat":
-            refuse_options("without --engine sat", rule=rule)
-        rates = epsilon or "0.1", delta or "0.1", beta or "0.1"
-        request = Request(
-            engine or "search",
-            rule or "product",
-            time_limit,
-            seed,
-            rates,
-            certificate,
-            export,
-            json,
-        )
+            refuse_options(context, "without --engine sat", "rule")
+        if engine != "search":
+            refuse_options(context, f"with --engine {engine}", "seed")
         entries = load_networks(file, format, unknown, master)
-        for source in (file, *entries[0].companions):
-            refuse_overwrite(certificate, source)
+        if entries[0].in_batch:
+            refuse_options(context, "to a batch, which shows no sample sizes", *_RATES)
+        if len(entries) > 1:
+            refuse_options(context, "to a batch; give one network", "certificate", "export")
+        outputs.reserve(
+            {
+                "--certificate": (certificate, outputs.CERTIFICATE),
+                "--export": (export, outputs.FOLDER),
+            },
+            (file, *entries[0].companions),
+        )
+        rates = epsilon, delta, beta
+        request = Request(engine, rule, time_limit, seed, rates, certificate, export, json)
         solve_and_show(entries, request)
         return
     if n is None or k is None:
         raise InputError("give a FILE, or --n and --k for a census")
-    refuse_options(
-        "without a FILE",
-        format=format, unknown=unknown, engine=engine, rule=rule, time_limit=time_limit,
-        epsilon=epsilon, delta=delta, beta=beta, certificate=certificate,
-    )  # fmt: skip
+    refuse_options(context, "without a FILE", *_FOR_FILE)
     from verify.census.family import Family
 
     family = Family.of(n, k, sigma, master or "or")
@@ -120,23 +118,28 @@ def command(
     from verify.cli import census_output
 
     schedule = Schedule(workers, scheduler, checkpoint, shard)
+    if audit is None and scheduler:
+        refuse_options(context, "with --scheduler", "workers")
     if sample is not None:
         from verify.census.sampling import SampleJob
 
-        refuse_options("with --sample", audit=audit, export=export)
+        refuse_options(context, "with --sample", "audit", "export")
         sampling = SampleJob(family, sample, seed)
         with sweeps.swept(sampling, family, schedule, save, json) as summary:
             census_output.conclude_sample(sampling, summary, save, json)
         return
     from verify.census.tally import CensusJob
 
+    if audit is None:
+        refuse_options(context, "to a census without --audit or --sample", "seed")
     if export is not None:
         from verify.census.export import require_exportable
 
-        refuse_options("with --export", shard=shard, scheduler=scheduler)
+        refuse_options(context, "with --export", "shard", "scheduler")
         require_exportable(family, export)
     census = CensusJob(family, audit or 0, seed)
-    with sweeps.swept(census, family, schedule, save, json) as summary:
+    table = {"--export": (export, outputs.TABLE)}
+    with sweeps.swept(census, family, schedule, save, json, table) as summary:
         census_output.conclude_census(census, summary, schedule.cores, save, json)
         if export is not None:
             census_output.write_table(family, export)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.common import ExitStatus, JsonOption, say, say_json
+from verify.cli.common import ExitStatus, JsonOption, say, say_json, say_rules
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
         say_json(asdict(verdict))
     elif verdict.valid:
         say(f"Valid: {verdict.statement}")
-        say(f"Rules relied on: {', '.join(verdict.rules) or 'none beyond the definitions'}")
+        say_rules(verdict.rules)
     else:
         say(f"Invalid: {verdict.reason}")
     if not verdict.valid:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -14,9 +15,17 @@ from verify.cli.common import (
     notice,
     say,
     say_json,
+    say_rules,
     say_table,
 )
-from verify.cli.network_options import FormatOption, MasterOption, UnknownOption, load_network
+from verify.cli.network_options import (
+    FormatOption,
+    MasterOption,
+    UnknownOption,
+    bit_order,
+    load_network,
+)
+from verify.cli.outputs import CERTIFICATE, FOLDER, reserve, say_exported
 
 if TYPE_CHECKING:
     from verify.dimension.shattering import Shattering
@@ -35,6 +44,8 @@ def _as_json(result: Shattering) -> dict[str, Any]:
 
 def _show(result: Shattering) -> None:
     network, count = result.network, len(result.configurations)
+    if network.names:
+        notice(f"note: bit strings list the {bit_order(network)}")
     if result.shattered:
         say(f"Shattered: {count} configuration{'s' * (count != 1)}.")
         rows = [(c, network.name(v), a, b) for c, v, a, b in result.associations()]
@@ -45,13 +56,22 @@ def _show(result: Shattering) -> None:
     extent = "an inclusion-minimal subset" if result.minimal else "a subset"
     say(f"Not shattered. This is {extent} that already is not ({len(result.core)} of {count}):")
     say("\n".join(result.core))
-    say(f"Rules relied on: {', '.join(result.rules)}")
+    say_rules(result.rules)
 
 
 def command(
-    file: Annotated[str, typer.Argument(help="The network.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE", help="A network: a file, a folder, or - for standard input."
+        ),
+    ],
     configurations: Annotated[
-        list[str], typer.Argument(metavar="CONFIG...", help="Bit strings, vertex 0 leftmost.")
+        list[str],
+        typer.Argument(
+            metavar="CONFIG...",
+            help="Bit strings with the first vertex leftmost, or one file (or -) that lists them.",
+        ),
     ],
     engine: Annotated[Literal["sat", "smt"], typer.Option(help="CaDiCaL or Z3.")] = "sat",
     format: FormatOption = None,
@@ -66,13 +86,22 @@ def command(
 ) -> None:
     """Decide whether a set of configurations is shattered."""
     from verify.dimension.shattering import shatter
-    from verify.files import refuse_overwrite
+    from verify.multilayer.examples import read_configurations
     from verify.solvers.budget import Budget
 
     loaded = load_network(file, format, unknown, master)
-    for source in (file, *loaded.companions):
-        refuse_overwrite(certificate, source)
-    given = [word for text in configurations for word in text.replace(",", " ").split() or [text]]
+    listing = configurations[0]
+    reserve(
+        {"--certificate": (certificate, CERTIFICATE), "--export": (export, FOLDER)},
+        (file, listing, *loaded.companions),
+    )
+    is_file = listing == "-" or (listing.strip("01") and os.path.exists(listing))
+    if is_file and len(configurations) == 1:
+        given = read_configurations(listing, loaded.network)
+    else:
+        given = [
+            word for text in configurations for word in text.replace(",", " ").split() or [text]
+        ]
     result = shatter(loaded.network, given, engine=engine, time_limit=time_limit)
     if len(result.configurations) < len(given):
         notice("note: a repeated configuration counts once")
@@ -93,5 +122,4 @@ def command(
     if export is not None:
         from verify.dimension.export import export as write_files
 
-        paths = write_files(result, export, Budget(time_limit))
-        notice(f"wrote {', '.join(path.name for path in paths)} in {export}")
+        say_exported(write_files(result, export, Budget(time_limit)), export)

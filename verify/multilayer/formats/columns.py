@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection
+from itertools import filterfalse
+from operator import itemgetter
 from typing import NamedTuple
 
 from verify.errors import InputError
@@ -93,8 +95,9 @@ def guess_format(table: Table, layer_ids: Collection[str]) -> Format:
             f"an edge list has 2 to 5 columns, not {table.width}; add a header that names "
             "source, target and layer, or give --format",
         )
-    rows = [cells for cells in table.rows if len(cells) == table.width]
-    values = [{cells[column] for cells in rows} for column in range(table.width)]
+    width = table.width
+    rows = [cells for cells in table.rows if len(cells) == width]
+    values = [set(map(itemgetter(column), rows)) for column in range(width)]
     readings = _possible(rows, values)
     listed = [
         reading
@@ -127,10 +130,11 @@ def _possible(rows: list[Cells], values: list[set[str]]) -> list[Format]:
         fractional = any(re.fullmatch(r"[-+]?\d*[.,]\d*[1-9]\d*", value) for value in values[2])
         return [Format.U_V] if fractional else [*readings, Format.U_V]
     if len(values) == 4:
-        within_layers = sum(cells[1] == cells[3] for cells in rows)
-        couplings = sum(cells[1] != cells[3] and cells[0] == cells[2] for cells in rows)
         named_layers = values[1] & values[3] and not _numeric(values[1] & values[3])
-        if named_layers or (within_layers and within_layers + couplings == len(rows)):
+        if named_layers or (
+            all(cells[1] == cells[3] or cells[0] == cells[2] for cells in rows)
+            and any(cells[1] == cells[3] for cells in rows)
+        ):
             readings.append(Format.MUXVIZ)
         if all(cells[0] == cells[2] for cells in rows):
             readings.append(Format.LAYER_U_LAYER_V)
@@ -164,4 +168,4 @@ def _supported(reading: Format, rows: list[Cells], values: list[set[str]]) -> bo
 
 
 def _numeric(values: Collection[str]) -> bool:
-    return all(map(is_number, values))
+    return all(map(is_number, filterfalse(str.isdecimal, values)))

@@ -1,11 +1,12 @@
 """Edge lists and CSV: one edge a row, with names from `_nodes` and `_layers` files."""
 
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import chain, repeat
 from operator import itemgetter
 from pathlib import Path
 
-from verify.errors import InputError
+from verify.errors import InputError, located
 from verify.files import STANDARD_INPUT
 from verify.multilayer.formats.builder import Builder
 from verify.multilayer.formats.columns import (
@@ -53,19 +54,28 @@ def add_vertex_list(builder: Builder, path: Path) -> None:
 def add_edges(builder: Builder, rows: EdgeRows, layout: Layout, default_layer: str) -> None:
     table = rows.table
     _check_widths(rows, layout)
-    ends = _ids(table, (layout.u, layout.v), builder.vertex_labels, "vertex")
-    if layout.layer is None or layout.other_layer is None:
-        layers: list[Sequence[str]] = [[default_layer] * len(table)] * 2
-    else:
-        layers = _ids(table, (layout.layer, layout.other_layer), builder.layer_labels, "layer")
+    ends = list(chain.from_iterable(map(itemgetter(layout.u, layout.v), table.rows)))
+    vertex_id = _ids(table, ends, builder.vertex_labels, "vertex")
+    number = {cell: builder.vertex_number(each) for cell, each in vertex_id.items()}
+    builder.ends.fromlist(list(map(number.__getitem__, ends)))
     if layout.weight is not None:
         _count_weights(builder, table, layout.weight)
-    add = builder.add_edge
-    for line, u, v, layer, other_layer in zip(table.lines, *ends, *layers, strict=True):
-        try:
-            add(u, v, layer, other_layer)
-        except InputError as error:
-            raise table.error(line, str(error)) from None
+    if layout.layer is None or layout.other_layer is None:
+        builder.edge_layers.extend(repeat(builder.declare_layer(default_layer), len(table)))
+        return
+    crossing = layout.layer != layout.other_layer
+    picked = map(itemgetter(layout.layer, layout.other_layer), table.rows)
+    own = list(map(itemgetter(layout.layer), table.rows))
+    cells = list(chain.from_iterable(picked)) if crossing else own
+    layer_id = _ids(table, cells, builder.layer_labels, "layer")
+    number = {cell: builder.declare_layer(each) for cell, each in layer_id.items()}
+    builder.edge_layers.fromlist(list(map(number.__getitem__, own)))
+    for line, row in table if crossing else ():
+        layer, other_layer = layer_id[row[layout.layer]], layer_id[row[layout.other_layer]]
+        if layer != other_layer:
+            with located(f"{table.path}, line {line}"):
+                u, v = vertex_id[row[layout.u]], vertex_id[row[layout.v]]
+                builder.count_coupling(u, v, layer, other_layer)
 
 
 def _layout(rows: EdgeRows, format: Format | None, builder: Builder) -> Layout:
@@ -128,7 +138,7 @@ def _check_widths(rows: EdgeRows, layout: Layout) -> None:
     """Only a weight, or a column that the header names, may come and go between rows."""
     table, least = rows.table, max(layout.needed) + 1
     most = max(len(rows.header), least) if rows.header else max(table.width, least + 1)
-    widths = set(map(len, table.rows))
+    widths = table.widths
     if least <= min(widths) and max(widths) <= most and len(widths) == 1:
         return
     for line, cells in table:
@@ -140,29 +150,26 @@ def _check_widths(rows: EdgeRows, layout: Layout) -> None:
             raise table.error(line, f"expected {expected} columns, found {len(cells)}{hint}")
 
 
-def _ids(
-    table: Table, columns: tuple[int, int], labels: Mapping[str, str], kind: str
-) -> list[Sequence[str]]:
-    """Two columns of ids. With a list of labels, each must be a listed id or label."""
-    ids = plain_ids(
-        [*map(itemgetter(columns[0]), table.rows), *map(itemgetter(columns[1]), table.rows)]
-    )
-    used = set(ids)
-    if labels and not used <= labels.keys():
+def _ids(table: Table, cells: list[str], labels: Mapping[str, str], kind: str) -> dict[str, str]:
+    """The id of each of the cells, which come row by row. With labels, each must be listed."""
+    spellings = list(dict.fromkeys(cells))
+    ids = plain_ids(spellings)
+    if labels and not labels.keys() >= set(ids):
         id_of = {label: each for each, label in labels.items() if label}
-        if used <= id_of.keys() and len(id_of) == len(labels):
+        if id_of.keys() >= set(ids) and len(id_of) == len(labels):
             ids = [id_of[label] for label in ids]
-            used = set(ids)
-    if bad := used - labels.keys() if labels else used & {""}:
-        row, each = min((i % len(table), each) for i, each in enumerate(ids) if each in bad)
-        listed = (
-            f"the {kind} {each!r} is not in the {'nodes' if kind == 'vertex' else 'layers'} file"
-        )
-        raise table.error(table.lines[row], listed if each else f"a {kind} is missing")
-    return [ids[: len(table)], ids[len(table) :]]
+    for cell, each in zip(spellings, ids, strict=True):
+        if not each or (labels and each not in labels):
+            listing = "nodes" if kind == "vertex" else "layers"
+            cause = f"the {kind} {each!r} is not in the {listing} file"
+            line = table.lines[cells.index(cell) * len(table) // len(cells)]
+            raise table.error(line, cause if each else f"a {kind} is missing")
+    return dict(zip(spellings, ids, strict=True))
 
 
 def _count_weights(builder: Builder, table: Table, column: int) -> None:
+    if max(table.widths) <= column:
+        return
     weights = [cells[column] for cells in table.rows if column < len(cells)]
     values = {
         each: float(each.replace(",", ".")) if is_number(each) else None for each in set(weights)

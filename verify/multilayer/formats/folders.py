@@ -89,6 +89,7 @@ def _add_layer(builder: Builder, file: Path, format: Format | None) -> None:
     builder.notes += [f"{note} in {file.name}" for note in rows.notes]
     table = rows.table
     if not table:
+        builder.notes.append(f"read {file.name} as a layer without edges")
         return
     named = named_layout(rows.header)
     layout = named or LAYOUTS[Format.U_V]

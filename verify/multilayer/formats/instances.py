@@ -6,31 +6,30 @@ from functools import lru_cache
 from typing import Any
 
 from verify.errors import InputError, located
-from verify.files import parse_json_text
+from verify.files import json_lines, parse_json_text
 from verify.multilayer.formats.loaded import Loaded
-from verify.multilayer.network import Edge, Network, check_size
+from verify.multilayer.network import Edge, Network, check_size, instance_fields
 
 _GRAPH6_HEADER = re.compile(r">>(graph6|sparse6)<<")
 _GRAPH6_SEPARATOR = re.compile(r"[\s,]+")
 
 
-def parse_json(text: str, path: str) -> Loaded:
-    return _instance(parse_json_text(text, path), path, in_batch=False)
+def parse_json(text: str, path: str) -> list[Loaded]:
+    """One instance, or a list of them as a batch."""
+    value = parse_json_text(text, path)
+    if not (isinstance(value, list) and value and isinstance(value[0], dict)):
+        return [_instance(value, path, in_batch=False)]
+    return [_instance(each, f"{path}, entry {i}", True) for i, each in enumerate(value, start=1)]
 
 
 def parse_json_lines(text: str, path: str) -> list[Loaded]:
-    return [
-        _instance(parse_json_text(line, path, number), f"{path}, line {number}", in_batch=True)
-        for number, line in enumerate(text.split("\n"), start=1)
-        if line.strip()
-    ]
+    return [_instance(value, f"{path}, line {i}", True) for i, value in json_lines(text, path)]
 
 
 def _instance(value: Any, place: str, in_batch: bool) -> Loaded:
     with located(place):
         network = Network.from_json(value)
-    fields = {key.strip().lower(): member for key, member in value.items()}
-    return Loaded(network, place, in_batch, thresholds=fields.get("thresholds"))
+    return Loaded(network, place, in_batch, thresholds=instance_fields(value).get("thresholds"))
 
 
 def starts_with_graph6(text: str) -> bool:

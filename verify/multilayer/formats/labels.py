@@ -27,6 +27,8 @@ _MAX_TITLE_ROWS = 10
 
 def plain_ids(ids: Sequence[str]) -> Sequence[str]:
     """Respell 7.0 and 7.000e+00, which numpy, pandas and MATLAB write, as 7."""
+    if "." not in (text := "".join(ids)) and "+" not in text:
+        return ids
     distinct = set(ids)
     floats = {each: Decimal(each) for each in filter(_WHOLE_FLOAT.fullmatch, distinct)}
     if not floats or not all(map(is_number, distinct)):

@@ -98,10 +98,11 @@ def _without_hash_comments(table: Table, quoted: bool, notes: list[str]) -> Tabl
 
 
 def _is_title(table: Table, index: int, header_line: int) -> bool:
-    cells, below = table.rows[index], table.skip(index + 1)
+    cells = table.rows[index]
     words = [column for column, cell in enumerate(cells) if cell and not is_number(cell)]
-    if not words or not below:
+    if not words or index + 1 == len(table):
         return False
+    below = table.skip(index + 1)
     if table.lines[index] < header_line:
         return len(cells) != below.width or not _recurs(cells, below)
     if len(cells) != below.width:

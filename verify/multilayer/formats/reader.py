@@ -1,9 +1,11 @@
 """Chooses the reader for a path."""
 
+import gc
 import os
 import re
 import warnings
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,6 +59,19 @@ def load_one(path: PathLike, format: str | None = None) -> Loaded:
     return entries[0]
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Reading makes millions of tuples and no cycles, so collecting would only cost time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_collection()
 def load(path: PathLike, format: str | None = None, prefer_batch: bool = False) -> list[Loaded]:
     """The networks at a path ("-" is standard input): at least one, with notes on the reading.
 
@@ -91,7 +106,7 @@ def load(path: PathLike, format: str | None = None, prefer_batch: bool = False) 
 def _parse(text: str, place: str, chosen: Format | None) -> list[Loaded]:
     match chosen:
         case Format.JSON:
-            return [instances.parse_json(text, place)]
+            return instances.parse_json(text, place)
         case Format.JSON_LINES:
             return instances.parse_json_lines(text, place)
         case Format.GRAPH6 | Format.GRAPH6_BATCH:
@@ -111,7 +126,10 @@ def _named(format: str) -> Format:
 def _format_of_text(text: str) -> Format | None:
     if re.match(r'\s*(\[\s*)?\{\s*["}]', text):
         first_line = text.lstrip().partition("\n")[0].rstrip()
-        return Format.JSON_LINES if first_line.endswith("}") else Format.JSON
-    if re.search(r"^#(EDGES|ACTORS|LAYERS|TYPE( \w+)?)[ ,;\t]*$", text, re.MULTILINE):
+        whole_object = first_line[0] == "{" and first_line[-1] == "}"
+        return Format.JSON_LINES if whole_object else Format.JSON
+    if "#" in text and re.search(
+        r"^#(EDGES|ACTORS|LAYERS|TYPE( \w+)?)[ ,;\t]*$", text, re.MULTILINE
+    ):
         return Format.MPX
     return None

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from verify.errors import EngineFault, InputError, located
-from verify.files import PathLike, refuse_overwrite
+from verify.files import PathLike, refuse_overwrite, require_writable
 from verify.multilayer.formats import Loaded, load_one
 from verify.multilayer.learning import check_count
 from verify.multilayer.network import as_network
@@ -45,7 +45,7 @@ def experiment(
     numbers = list(dict.fromkeys([figures] if isinstance(figures, int) else figures))
     for number in numbers:
         if number not in PAPER_REPEATS:
-            raise InputError(f"there is no experiment for Figure {number}; choose 2, 3 or 7")
+            raise InputError(f"there is no experiment for Figure {number!r}; choose 2, 3 or 7")
     check_count(tests, "tests", 1)
     if seed < 0:
         raise InputError(f"the seed must not be negative, but is {seed}")
@@ -55,7 +55,7 @@ def experiment(
     if loaded and numbers == [7]:
         raise InputError("Figure 7 is about random graphs; `ndim FILE` bounds a given network")
     if out is not None:
-        _prepare_folder(out, numbers, loaded.values())
+        _check_folder(out, numbers, loaded.values())
     systems = [_system(name, each, seed) for name, each in loaded.items()]
     plans = []
     for number in numbers:
@@ -93,16 +93,13 @@ def _load(networks: Mapping[str, Any] | Iterable[Any]) -> dict[str, Loaded]:
     return loaded
 
 
-def _prepare_folder(out: PathLike, numbers: Sequence[int], inputs: Iterable[Loaded]) -> None:
+def _check_folder(out: PathLike, numbers: Sequence[int], inputs: Iterable[Loaded]) -> None:
     """Fail now rather than after minutes of work."""
     for loaded in inputs:
         for path in (path for number in numbers for path in output_paths(out, number)):
             for source in (loaded.place, *loaded.companions):
                 refuse_overwrite(path, source)
-    try:
-        Path(out).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{out}: cannot make the folder: {error.strerror}") from None
+    require_writable(out, folder=True)
 
 
 def _system(name: str, loaded: Loaded, seed: int) -> System:

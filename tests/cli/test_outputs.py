@@ -1,0 +1,151 @@
+"""What every command does with its output paths, its options and a closed pipe."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import verify
+from verify.cli.app import COMMANDS
+from verify.files import write_text
+
+CENSUS = "--n", 3, "--k", 2
+WRITERS = {
+    "ndim-certificate": ("ndim", "net.csv", "--certificate", "out.json"),
+    "shatter-certificate": ("shatter", "net.csv", "100", "--certificate", "out.json"),
+    "census": ("ndim", *CENSUS, "--save", "out.json"),
+    "sample": ("ndim", *CENSUS, "--sample", 5, "--save", "out.json"),
+    "shard": ("ndim", *CENSUS, "--shard", "1/2", "--save", "out.json"),
+    "csv": ("ndim", *CENSUS, "--export", "out.csv"),
+    "parquet": ("ndim", *CENSUS, "--export", "out.parquet"),
+    "hunt": ("hunt", "n > 0", *CENSUS, "--save", "out.json"),
+    "hunt-file": ("hunt", "n > 0", "net.csv", "--save", "out.json"),
+    "page": ("hunt", "n < 0", *CENSUS, "--page", "out.html"),
+    "learn-csv": ("learn", "net.csv", "--target", "random", "--out", "out.csv"),
+    "learn-json": ("learn", "net.csv", "--target", "random", "--out", "out.json"),
+}
+each_writer = pytest.mark.parametrize("line", WRITERS.values(), ids=WRITERS)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_a_network(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("net.csv").write_text("source,target,layer\nann,bo,work\nbo,cy,work\nann,cy,fun\n")
+
+
+def refusal(outcome):
+    """The one line of a command that stopped before any work."""
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    return outcome.err
+
+
+@each_writer
+def test_an_output_replaces_an_earlier_one_and_no_other_file(cli, line):
+    path = Path(line[-1])
+    path.write_text("a year of notes")
+    assert "will not replace" in refusal(cli(*line))
+    assert path.read_text() == "a year of notes"
+    path.unlink()
+    assert cli(*line).status == cli(*line).status < 2
+    assert path.is_file()
+
+
+@each_writer
+def test_an_output_that_cannot_be_written_is_refused_before_the_work(cli, line):
+    assert "not a folder" in refusal(cli(*line[:-1], f"net.csv/{line[-1]}"))
+    assert "is empty" in refusal(cli(*line[:-1], ""))
+    Path(line[-1]).mkdir()
+    assert "is a folder" in refusal(cli(*line))
+    assert sorted(os.listdir()) == ["net.csv", line[-1]]
+
+
+def test_outputs_do_not_replace_each_other_or_a_shard(cli):
+    assert "different" in refusal(cli("ndim", *CENSUS, "--save", "a.csv", "--export", "./a.csv"))
+    assert "not a folder" in refusal(cli("shatter", "net.csv", "100", "--export", "net.csv/x"))
+    for part in "12":
+        cli("ndim", *CENSUS, "--shard", f"{part}/2", "--save", f"{part}.json")
+    assert "will not replace" in refusal(cli("merge", "--save", "1.json", "2.json"))
+
+
+def test_writing_follows_links_keeps_permissions_and_spares_pipes():
+    Path("real").touch(mode=0o600)
+    Path("link").symlink_to("real")
+    write_text("link", "text")
+    assert Path("link").is_symlink()
+    assert (Path("real").read_text(), Path("real").stat().st_mode & 0o777) == ("text", 0o600)
+    os.mkfifo("pipe")
+    with pytest.raises(verify.InputError, match="not a regular file"):
+        write_text("pipe", "text")
+    assert Path("pipe").is_fifo()
+
+
+def test_an_export_takes_one_line_and_tells_of_older_files(cli):
+    assert "wrote 2 files in out\n" in cli("shatter", "net.csv", "100", "--export", "out").err
+    assert "such as set.cnf, are from another run" in cli("ndim", "net.csv", "--export", "out").err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        ("ndim", *CENSUS, "--seed", 1),
+        ("ndim", *CENSUS, "--engine", "search"),
+        ("ndim", "net.csv", "--engine", "sat", "--seed", 1),
+        ("ndim", "batch.jsonl", "--epsilon", 0.2),
+        ("hunt", "n > 0", "net.csv", "--workers", 2),
+        ("learn", "net.csv", "examples.csv", "--p-zero", 0.2),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(cli, line):
+    Path("batch.jsonl").write_text('{"n": 1, "layers": [[]]}\n' * 2)
+    assert f"{line[-2]} does not apply" in refusal(cli(*line))
+
+
+def test_the_order_of_named_vertices_is_shown(cli):
+    assert "order ann, bo, cy" in cli("ndim", "net.csv").out
+    assert "order ann, bo, cy" in cli("shatter", "net.csv", "100").err
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("set.txt", "100\n011\n"),
+        ("set.txt", "My set\n\n100 011"),
+        ("set.csv", "configuration\r\n100\r\n011\r\n"),
+        ("set.csv", "1;0;0\n0;1;1\n"),
+        ("set.csv", "cy,Ann,bo\n0,1,0\n1,0,1\n"),
+        ("set.json", '["100", [0, 1, 1]]'),
+    ],
+)
+def test_shatter_reads_its_set_from_a_file(cli, name, text):
+    Path(name).write_text(text)
+    expected = cli("shatter", "net.csv", "100", "011", "--json").json
+    assert cli("shatter", "net.csv", name, "--json").json == expected
+
+
+@pytest.mark.parametrize("text", ["100\n11\n", "#\n1o0\n011", "\nx00\n011", "\na,b,c\n1,0,0"])
+def test_a_bad_line_of_the_set_is_named(cli, text):
+    Path("set.txt").write_text(text)
+    assert "set.txt, line 2" in refusal(cli("shatter", "net.csv", "set.txt"))
+
+
+@pytest.mark.parametrize(("options", "status"), [([], 141), (["--certificate", "out.json"], 0)])
+def test_a_closed_pipe_is_no_verdict_and_costs_no_file(options, status):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "verify", "shatter", "net.csv", "100", *options]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, b"Error" in done.stderr) == (status, False)
+    assert not options or json.loads(Path("out.json").read_text())["shattered"]
+
+
+def test_help_lists_every_command_and_sorts_the_options_of_ndim(cli):
+    folder = Path(verify.__file__).parent / "cli" / "commands"
+    assert set(COMMANDS) == {file.stem for file in folder.glob("[a-z]*.py")}
+    assert "..." not in cli("--help").out.partition("Commands")[2]
+    for_file, for_census = cli("ndim", "--help").out.split("Options for")[1:]
+    assert "--engine" in for_file
+    assert "--shard" in for_census
