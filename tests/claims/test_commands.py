@@ -78,6 +78,14 @@ def test_replay_judges_the_stored_instance_again(cli, record_file):
     assert "no counterexample" in outcome.out
 
 
+def test_saving_never_replaces_a_strangers_file(cli, tmp_path):
+    (path := tmp_path / "notes.json").write_text("mine")
+    assert cli("check", CHEAP, "--save", path).status == 2
+    assert path.read_text() == "mine"
+    path.unlink()
+    assert [cli("check", CHEAP, "--save", path).status for _ in range(2)] == [0, 0]
+
+
 def test_proofs_are_exported(cli, tmp_path):
     outcome = cli("check", "claim-6.4.2", "--export", tmp_path)
     assert "proved by Z3" in outcome.out

@@ -101,6 +101,14 @@ def test_the_command_writes_a_folder_and_spares_other_files(cli, tmp_path):
     assert (tmp_path / "counterexample.tex").read_text() == "mine"
 
 
+def test_a_page_says_smallest_only_if_every_instance_was_decided(tmp_path):
+    found = hunt("ndim == capacity", 3, 2)
+    for undecided in ((), (0,)):
+        write_conjecture_page(replace(found, undecided=undecided), tmp_path)
+        text = (tmp_path / "counterexample.md").read_text()
+        assert ("is a smallest counterexample" in text) != bool(undecided)
+
+
 def test_a_python_predicate_gets_a_page_that_claims_less(tmp_path):
     found = hunt(lambda layers: not layers[1].edges, 3, 2)
     write_conjecture_page(found, tmp_path)

@@ -120,9 +120,15 @@ def _statement(hunt: Hunt) -> Iterator[Block]:
     yield Paragraph("The conjecture, about threshold systems on multilayer networks:")
     yield Paragraph([Code(hunt.expression), premise], quoted=True)
     rules = rule_names(hunt.rules)
+    size = (
+        f"a counterexample; with {counted(len(hunt.undecided), 'instance')} left undecided, it "
+        "may not be a smallest one"
+        if hunt.undecided
+        else "a smallest counterexample, by vertices and then edges"
+    )
     yield Paragraph(
-        "It is false. The network below is a smallest counterexample, by vertices and then edges. "
-        f"Scope: {hunt.scope}." + f" The search assumed the {rules}." * bool(rules)
+        f"It is false. The network below is {size}. Scope: {hunt.scope}."
+        + f" The search assumed the {rules}." * bool(rules)
     )
 
 

@@ -45,11 +45,12 @@ def local_name(path: str) -> str:
 
 def recheck_blocks(stem: str, verdict: Verdict, claim: str = "") -> list[Block]:
     rules = rule_names(verdict.rules)
+    finding = str(verdict.statement).removeprefix(f"{claim} is false: ")
     return [
         Paragraph("The certificate can be validated without any search engine:"),
         command_line("recheck", local_name(stem + CERTIFICATE)),
         Paragraph(
-            f"It confirms that {verdict.statement.removeprefix(f'{claim} is false: ')}. "
+            f"It confirms that {finding}. "
             + (f"This relies on the {rules}." if rules else "This relies on the definitions alone.")
         ),
     ]

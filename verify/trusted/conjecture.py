@@ -20,6 +20,7 @@ from verify.errors import InputError
 from verify.trusted import dimension
 from verify.trusted.capacity import has_independent
 from verify.trusted.instance import Instance, Invalid, parse_instance, require, whole
+from verify.trusted.recheck import describe
 
 MAX_VERTICES, MAX_LAYERS = 100, 12
 _AS_TYPED = {"σ": "sigma", "≤": "<=", "≥": ">=", "≠": "!=", "·": "*", "×": "*", "−": "-"}
@@ -170,4 +171,4 @@ def check(certificate: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
     require(not is_true(expression, values), "the conjecture is true of the network")
     subject = f'"{expression}"' + ("" if premise is None else f' where "{premise}"')
     measured = "".join(f"; {name} = {value}" for name, value in values.items())
-    return f"{subject} is false for {dimension.describe(instance)}{measured}", (*sorted(relied_on),)
+    return f"{subject} is false for {describe(instance)}{measured}", (*sorted(relied_on),)

@@ -1,7 +1,6 @@
 """Exact probabilities over the learner's random training set.
 
-The learner sees only the set S of distinct examples. With q draws from D,
-Pr[S] = Σ over T ⊆ S of (−1)^|S∖T| · D(T)^q. Subsets of a case's support are bit masks here.
+The learner sees only the set of distinct examples. Subsets of a case's support are bit masks here.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from itertools import combinations, permutations, product
 from math import lcm
 from random import Random
 
+from verify.claims.draws import masses, ways
 from verify.claims.multilayer.cases import Case
 from verify.claims.multilayer.learning import learned
 from verify.claims.multilayer.scopes import Table, random_table
@@ -23,25 +23,15 @@ GRID_LIMITS = "a grid of D on up to 3 configurations"
 
 
 class Distribution:
-    """Sums are taken over one common denominator, which is far quicker than adding fractions."""
-
     def __init__(self, weights: tuple[Fraction, ...]) -> None:
         self._scale = lcm(*(weight.denominator for weight in weights))
-        self._masses = [0]
-        for weight in weights:
-            self._masses += [mass + int(weight * self._scale) for mass in self._masses]
-        self.mass = [Fraction(mass, self._scale) for mass in self._masses]
-        self._ways: dict[int, list[int]] = {}
+        self._weights = tuple(int(weight * self._scale) for weight in weights)
+        self.mass = [Fraction(mass, self._scale) for mass in masses(self._weights)]
 
     def chance(self, draws: int, samples: Iterable[int]) -> Fraction:
         """The probability that the distinct examples among the draws are one of these subsets."""
-        if draws not in self._ways:
-            ways = self._ways[draws] = [mass**draws for mass in self._masses]
-            for bit in range(len(ways).bit_length() - 1):
-                for subset in range(len(ways)):
-                    if subset >> bit & 1:
-                        ways[subset] -= ways[subset ^ 1 << bit]
-        return Fraction(sum(self._ways[draws][sample] for sample in samples), self._scale**draws)
+        counts = ways(self._weights, draws)
+        return Fraction(sum(counts.get(sample, 0) for sample in samples), self._scale**draws)
 
 
 distribution = lru_cache(maxsize=256)(Distribution)

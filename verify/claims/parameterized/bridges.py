@@ -11,6 +11,7 @@ from itertools import count, cycle, product
 from random import Random
 from typing import Any, NamedTuple
 
+from verify.claims.draws import ways
 from verify.claims.framework import Claim, Mutant, Unchecked
 from verify.claims.parameterized import sampler
 from verify.claims.parameterized.scopes import distributions, mask_families, parts, scopes
@@ -35,16 +36,6 @@ def _labelled(points: int) -> Samples:
 
 def _weight(weights: Sequence[int], points: int) -> int:
     return sum(weight for point, weight in enumerate(weights) if points >> point & 1)
-
-
-@cache
-def _ways(weights: tuple[int, ...], draws: int) -> dict[int, int]:
-    """Pr[the distinct points drawn are S] · (total weight)^draws, by inclusion and exclusion."""
-    ways = [_weight(weights, points) ** draws for points in range(1 << len(weights))]
-    for point, points in product(range(len(weights)), range(len(ways))):
-        if points >> point & 1:
-            ways[points] -= ways[points ^ 1 << point]
-    return {points: number for points, number in enumerate(ways) if number}
 
 
 def _worst_consistent(ranked: Sequence[int], samples: Samples) -> int | None:
@@ -96,9 +87,9 @@ def failure_probability(case: Learning, epsilon: Fraction, delta: Fraction) -> F
     total = sum(case.weights)
     most = math.floor(case.epsilon * total)
     bad = [c for c in case.concepts if _weight(case.weights, c ^ TRUTH) > most]
-    ways = _ways(case.weights, draws)
-    failing = (s for s in ways if _worst_consistent(bad, questions[s]) is not None)
-    return Fraction(sum(ways[points] for points in failing), total**draws)
+    counts = ways(case.weights, draws)
+    failing = (s for s in counts if _worst_consistent(bad, questions[s]) is not None)
+    return Fraction(sum(counts[points] for points in failing), total**draws)
 
 
 def _is_pac(case: Learning) -> bool:
@@ -160,11 +151,11 @@ def success_probability(case: Solving, vetted: bool = True) -> Fraction | None:
 
     _, draws = solve(case.points)
     successes = 0
-    for drawn, ways in _ways(weights, draws).items():
+    for drawn, number in ways(weights, draws).items():
         if (concept := solve(drawn)[0]) is not None:
             if (concept ^ TRUTH) & case.points:
                 return None
-            successes += ways
+            successes += number
     return Fraction(successes, len(samples) ** draws)
 
 

@@ -196,7 +196,7 @@ _MANY_POSITIVES = scopes(
     _ORDER,
     ("all instances, n ≤ 4", parts("n = {}", _with_many_positives, range(2, 5))),
     (
-        "all with n ≤ 4, some with n = 5",
+        "all instances, n ≤ 4; n = 5 with up to k + 4 samples",
         parts("n = {}, ≤ 2 more samples", _with_many_positives, [5]),
     ),
     ("6 to 9 variables", _random_with_many_positives),

@@ -40,7 +40,7 @@ def scopes(
     everything = [*quick[1], *full[1], Part(label, draws, sampled=True)]
     return {
         "scope": Scope(quick[0], quick[1], order),
-        "full_scope": Scope(f"{full[0]}; larger ones sampled", everything, order),
+        "full_scope": Scope(f"{full[0]}; sampled: {label}", everything, order),
     }
 
 

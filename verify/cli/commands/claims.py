@@ -38,4 +38,5 @@ def command(
             say(f"{title}\n")
         for entry in own:
             say(f"{entry['id']}  [{entry['recorded'] or 'not recorded'}]  {entry['place']}")
-            say(textwrap.indent(textwrap.fill(entry["statement"], 96), "    ") + "\n")
+            text = entry["statement"] + f" Not covered: {entry['omits']}." * bool(entry["omits"])
+            say(textwrap.indent(textwrap.fill(text, 96), "    ") + "\n")

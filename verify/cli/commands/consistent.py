@@ -13,8 +13,9 @@ from verify.cli.common import (
     say,
     say_json,
 )
+from verify.cli.outputs import CERTIFICATE, FOLDER, reserve, say_exported
 from verify.errors import InputError, Undecided, located
-from verify.files import is_batch, refuse_overwrite
+from verify.files import is_batch
 from verify.solvers.budget import Budget
 
 
@@ -65,8 +66,8 @@ def command(
     from verify.consistency.reading import read_questions
     from verify.consistency.solve import answer, settings_of
 
-    for source in filter(None, (file, forbidden)):
-        refuse_overwrite(certificate, source)
+    outputs = {"--certificate": (certificate, CERTIFICATE), "--export": (export, FOLDER)}
+    reserve(outputs, inputs=[file, forbidden])
     questions = read_questions(file, settings_of(problem, k, forbidden, least), label)
     if len(questions) > 1 and (certificate or export):
         raise InputError(f"{file}: --certificate and --export take one instance, not a batch")
@@ -97,8 +98,8 @@ def command(
                 if certificate:
                     write_certificate(certificate, certify.certificate(result, budget))
                     notice(f"wrote {certificate}")
-                for path in certify.export(result, export, budget) if export else ():
-                    notice(f"wrote {path}")
+                if export:
+                    say_exported(certify.export(result, export, budget), export)
             except Undecided:
                 raise Undecided("the time limit ran out before the evidence was written") from None
     if undecided:

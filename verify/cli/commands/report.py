@@ -8,11 +8,12 @@ from verify.cli.common import ExitStatus, JsonOption, notice, say, say_json
 
 
 def command(
-    folder: Annotated[str, typer.Argument(metavar="[FOLDER]", help="Where to write.")] = "reports",
+    folder: Annotated[str, typer.Argument(metavar="[DIR]", help="Where to write.")] = "reports",
     data: Annotated[
         str | None,
         typer.Option(
-            metavar="FOLDER", help="The stored results.  [default: FOLDER/data, else reports/data]"
+            metavar="DIR",
+            help="The stored results.  [default: the report's data/, else reports/data]",
         ),
     ] = None,
     check: Annotated[
