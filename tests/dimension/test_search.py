@@ -15,7 +15,7 @@ from verify.census.sampling import random_batch
 from verify.census.sweep import solved_batches
 from verify.dimension.batch import Batch
 from verify.dimension.capacity import capacity_sum
-from verify.dimension.faces import table
+from verify.dimension.faces import solver, table
 from verify.dimension.faces.solver import Solver, stop_flag
 from verify.dimension.faces.validation import ALL_VALID, first_invalid_row
 from verify.dimension.search import search
@@ -142,9 +142,38 @@ def test_pairs_of_named_layers():
     assert (found["empty", "complete"], found["empty", "cycle"]) == (18, 15)
 
 
+def blown_up(generator, n, k):
+    """A few kinds of vertex, joined by kind, so that most vertices have twins."""
+    kinds = [generator.randrange(3) for _ in range(n)]
+    layers = []
+    for _ in range(k):
+        joined = [{a, b} for a in range(3) for b in range(a + 1) if generator.random() < 0.5]
+        layers.append([e for e in combinations(range(n), 2) if {kinds[v] for v in e} in joined])
+    masters = generator.choices(["or", "and"], [4, 1], k=n)
+    return as_network({"n": n, "layers": layers}, generator.sample(range(n), 6), masters)
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_skipping_what_failed_for_a_twin_changes_no_answer(k, monkeypatch):
+    generator = random.Random(k)
+    batch = Batch.of([blown_up(generator, 8, k) for _ in range(300)])
+    with_twins = Solver(8, k).solve(batch, stop_flag())
+    assert (with_twins.ndim < with_twins.capacity).sum() > 20
+
+    def loners(batch, spacing):
+        return np.tile(1 << np.arange(batch.n) * spacing, (len(batch), 1))
+
+    monkeypatch.setattr(solver, "twin_classes", loners)
+    assert np.array_equal(Solver(8, k).solve(batch, stop_flag()).ndim, with_twins.ndim)
+
+
+def test_twins_bring_twelve_vertices_within_reach():
+    assert search(as_network([nx.star_graph(11), nx.complete_graph(12)])).ndim == 22
+
+
 def test_a_stopped_search_gives_a_bound_and_no_answer():
     network = as_network([nx.empty_graph(12), nx.complete_graph(12)])
-    result = search(network, Budget(0.05))
+    result = search(network, Budget(0))
     assert result.ndim is None
     assert 22 <= result.upper <= 24
     assert search(as_network([nx.empty_graph(12)] * 2)).ndim == 12

@@ -3,6 +3,7 @@
 The search aims at the capacity sum and steps down. At each node every open vertex has a ceiling,
 the largest size at which it still has an option that fits. It branches on the vertex with the
 fewest such options: first on each of them, and last on lowering that vertex's ceiling.
+What has failed for a vertex would fail for its open twins too, so they skip it.
 
 Each depth has a frame, and a stack of sets: the configurations not yet covered, and then what is
 left of each chosen private part. Raw pointers spare the loops numba's index arithmetic.
@@ -22,12 +23,13 @@ from verify.dimension.batch import Integers, Masks
 from verify.jit import allocation_free, inlined, int64, lowest_bit, popcount, short_loops
 
 LANES = 8
+PLAIN_WORDS = 2  # up to n = 7 a search is so short that twins are not worth finding
 Pointer = Any
 
 _GOT, _REACH, _CEILINGS, _VERTEX, _BLOCK, _UNTRIED, _LANE, _SIZE = range(8)
 _FRAME = 8
-_CEILING_BITS = 5  # all twelve vertices' ceilings share a word; 0 marks a closed vertex
-_CEILING = (1 << _CEILING_BITS) - 1
+CEILING_BITS = 5  # all twelve vertices' ceilings share a word; 0 marks a closed vertex
+_CEILING = (1 << CEILING_BITS) - 1
 
 
 @intrinsic
@@ -98,7 +100,7 @@ def _take(pool: Pointer, frame: Pointer, sets: Pointer, stride: int, words: int)
             below[(got + slot) * words + w] = option[(slot * words + w) * LANES] & free
     frame[_FRAME + _GOT] = got + size
     frame[_FRAME + _REACH] = frame[_REACH]
-    frame[_FRAME + _CEILINGS] = frame[_CEILINGS] & ~(_CEILING << frame[_VERTEX] * _CEILING_BITS)
+    frame[_FRAME + _CEILINGS] = frame[_CEILINGS] & ~(_CEILING << frame[_VERTEX] * CEILING_BITS)
 
 
 @inlined
@@ -116,8 +118,8 @@ def _choose_vertex(
     got, reach, ceilings = frame[_GOT], frame[_REACH], frame[_CEILINGS]
     best, waiting = 1 << 62, ceilings
     while waiting and reach >= goal:
-        v = lowest_bit(waiting) * 13 >> 6  # divides by _CEILING_BITS
-        shift = v * _CEILING_BITS
+        v = lowest_bit(waiting) * 13 >> 6  # divides by CEILING_BITS
+        shift = v * CEILING_BITS
         size = waiting >> shift & _CEILING
         block, end = spans[own[v] + 2 * size], spans[own[v] + 2 * size + 1]
         lanes = _fitting(_at(pool, block * LANES), size, sets, got, words)
@@ -133,15 +135,46 @@ def _choose_vertex(
     if reach < goal:
         return False
     v = best >> LANES & 0xFF
-    size = ceilings >> v * _CEILING_BITS & _CEILING
+    size = ceilings >> v * CEILING_BITS & _CEILING
     frame[_REACH], frame[_CEILINGS], frame[_VERTEX], frame[_SIZE] = reach, ceilings, v, size
     frame[_BLOCK], frame[_UNTRIED] = spans[own[v] + 2 * size], best & (1 << LANES) - 1
     return True
 
 
 @inlined
+def _follow_twin(
+    pool: Pointer,
+    spans: Pointer,
+    own: Pointer,
+    twins: Pointer,
+    frames: Pointer,
+    depth: int,
+    sets: Pointer,
+    words: int,
+) -> None:
+    """Start this depth's vertex at the option that its latest twin of the same size took."""
+    short_loops()
+    frame = _at(frames, depth * _FRAME)
+    v, size = frame[_VERTEX], frame[_SIZE]
+    for level in range(depth - 1, -1, -1):
+        earlier = _at(frames, level * _FRAME)
+        u = earlier[_VERTEX]
+        if twins[v] >> u * CEILING_BITS & 1 and earlier[_SIZE] == size:
+            frame[_BLOCK] += earlier[_BLOCK] - spans[own[u] + 2 * size]
+            lanes = _fitting(_at(pool, frame[_BLOCK] * LANES), size, sets, frame[_GOT], words)
+            frame[_UNTRIED] = lanes & -1 << earlier[_LANE]
+            return
+
+
+@inlined
 def _next_option(
-    pool: Pointer, spans: Pointer, own: Pointer, frame: Pointer, sets: Pointer, words: int
+    pool: Pointer,
+    spans: Pointer,
+    own: Pointer,
+    twins: Pointer,
+    frame: Pointer,
+    sets: Pointer,
+    words: int,
 ) -> bool:
     """Move the frame to its vertex's next fitting option, or else lower that vertex's ceiling."""
     short_loops()
@@ -149,8 +182,14 @@ def _next_option(
     while not lanes:
         frame[_BLOCK] += (size + 1) * words
         if frame[_BLOCK] >= spans[own[v] + 2 * size + 1]:
-            frame[_CEILINGS] -= 1 << v * _CEILING_BITS
-            frame[_REACH] -= 1
+            if words > PLAIN_WORDS:
+                # Open twins share one ceiling, and so the lowest bit of `size`.
+                lowered = frame[_CEILINGS] >> lowest_bit(size) & twins[v]
+                frame[_CEILINGS] -= lowered
+                frame[_REACH] -= popcount(lowered)
+            else:
+                frame[_CEILINGS] -= 1 << v * CEILING_BITS
+                frame[_REACH] -= 1
             return False
         lanes = _fitting(_at(pool, frame[_BLOCK] * LANES), size, sets, frame[_GOT], words)
     frame[_LANE], frame[_UNTRIED] = lowest_bit(lanes), lanes & (lanes - 1)
@@ -189,6 +228,7 @@ def _solve_rows(
     frames: Pointer,
     last: Pointer,
     places: NDArray[np.int32],
+    twin_rows: Pointer,
     stop: Pointer,
     upper: Integers,
     shares: NDArray[np.uint8],
@@ -199,13 +239,13 @@ def _solve_rows(
     for w in range(words):
         sets[0, w] = -1
     for row in range(len(places)):
-        own = _at(places, row * n)
+        own, twins = _at(places, row * n), _at(twin_rows, row * n)
         previous = _at(own, -n if row else 0)
         # Neighbouring rows of a census differ at few vertices, so most of a solution carries over.
         kept = capacity = ceilings = int64(0)
         for v in range(n):
             size = int64(spans[own[v]])
-            capacity, ceilings = capacity + size, ceilings | size << v * _CEILING_BITS
+            capacity, ceilings = capacity + size, ceilings | size << v * CEILING_BITS
             same = (own[v] == previous[v]) & (last[v * _FRAME + _SIZE] == size)
             kept |= (same & (size > 0) & (row > 0)) << v
         goal, depth, base = capacity, int64(-1), 0
@@ -229,8 +269,10 @@ def _solve_rows(
                         if not _choose_vertex(pool, spans, own, frame, stack, goal, words):
                             depth, fresh = depth - 1, False
                             continue
+                        if words > PLAIN_WORDS:
+                            _follow_twin(pool, spans, own, twins, frames, depth, stack, words)
                     fresh = True
-                    if not _next_option(pool, spans, own, frame, stack, words):
+                    if not _next_option(pool, spans, own, twins, frame, stack, words):
                         continue
                 _take(pool, frame, stack, stride, words)
                 depth += 1
@@ -251,6 +293,7 @@ def solve_rows(
     frames: Integers,
     last: Integers,
     places: NDArray[np.int32],
+    twins: Integers,
     stop: Integers,
     upper: Integers,
     shares: NDArray[np.uint8],
@@ -258,14 +301,16 @@ def solve_rows(
 ) -> int:
     """Solve rows until stopped and return how many; the next row's `upper` is then a bound.
 
-    `places[row, v]` is where v's profile starts in the flattened `spans`.
+    `places[row, v]` is where v's profile starts in the flattened `spans`. `twins` holds the
+    `twin_classes`, and is read only past PLAIN_WORDS.
     """
     short_loops()
     options, bounds = _at(pool, 0), _at(spans, 0)
-    rest = sets, _at(frames, 0), _at(last, 0), places, _at(stop, 0), upper, shares, members
+    rest = sets, _at(frames, 0), _at(last, 0), places, _at(twins, 0), _at(stop, 0)
+    outputs = upper, shares, members
     # A constant width lets LLVM drop the loops over words for n ≤ 7.
     if words == 1:
-        return _solve_rows(options, bounds, int64(1), *rest)
+        return _solve_rows(options, bounds, int64(1), *(rest + outputs))
     if words == 2:
-        return _solve_rows(options, bounds, int64(2), *rest)
-    return _solve_rows(options, bounds, words, *rest)
+        return _solve_rows(options, bounds, int64(2), *(rest + outputs))
+    return _solve_rows(options, bounds, words, *(rest + outputs))

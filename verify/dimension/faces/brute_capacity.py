@@ -45,13 +45,10 @@ def brute_force_capacities(profiles: Masks, n: int, capacities: Integers) -> Non
                     thresholds[i] = 0
             points += 1
         # cells[2ᵈ + pattern] holds the threshold vectors with that pattern on d chosen points.
-        deepest = 1
-        while 1 << deepest <= choices and deepest <= points:
-            deepest += 1
-        cells = np.empty((2 << deepest, words), dtype=np.int64)
+        cells = np.empty((4, words), dtype=np.int64)
         for w in range(words):
             cells[1, w] = -1 if (w + 1) * 64 <= choices else (1 << (choices & 63)) - 1
-        chosen = np.empty(deepest + 1, dtype=np.int64)
+        chosen = np.empty(points, dtype=np.int64)
         size = point = capacities[p] = 0
         while size or point < points:
             if point == points:
@@ -70,5 +67,11 @@ def brute_force_capacities(profiles: Masks, n: int, capacities: Integers) -> Non
             else:
                 chosen[size] = point
                 size += 1
-                capacities[p] = max(capacities[p], size)
+                if size > capacities[p]:
+                    capacities[p] = size
+                    deeper = np.empty((4 << size, words), dtype=np.int64)
+                    for cell in range(len(cells)):
+                        for w in range(words):
+                            deeper[cell, w] = cells[cell, w]
+                    cells = deeper
             point += 1

@@ -5,9 +5,10 @@ import json
 import numpy as np
 
 from verify.dimension.batch import Batch, Integers, Solved
-from verify.dimension.faces.branching import scratch_space, solve_rows
+from verify.dimension.faces.branching import CEILING_BITS, PLAIN_WORDS, scratch_space, solve_rows
 from verify.dimension.faces.brute_capacity import brute_force_capacities
 from verify.dimension.faces.table import OptionTable, Stopped
+from verify.dimension.faces.twins import twin_classes
 from verify.dimension.faces.validation import ALL_VALID, MEMBER_LANES, first_invalid_row
 from verify.errors import EngineFault
 
@@ -36,6 +37,9 @@ class Solver:
         ndim, capacity = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.int64)
         shares = np.empty((count, batch.n), dtype=np.uint8)
         members = np.empty((count, width), dtype=np.uint16)
+        twins = np.empty((0, batch.n), dtype=np.int64)
+        if table.words > PLAIN_WORDS:
+            twins = twin_classes(batch, CEILING_BITS)
         done = 0
         while done < count:
             numbers, new = table.admit(batch.select(slice(done, None)), stop)
@@ -47,7 +51,8 @@ class Solver:
             capacity[rows] = np.einsum("ij->i", self._capacities.take(numbers))
             tables = table.pool, table.spans, table.words, *self._scratch
             places = numbers * table.spans[0].size
-            done += solve_rows(*tables, places, stop, ndim[rows], shares[rows], members[rows])
+            outputs = ndim[rows], shares[rows], members[rows]
+            done += solve_rows(*tables, places, twins[rows], stop, *outputs)
             if done < rows.stop:
                 raise Stopped(int(ndim[done]))
         scratch = np.empty((2, batch.k), dtype=np.int64)
