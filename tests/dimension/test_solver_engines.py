@@ -70,7 +70,7 @@ def test_each_engine_names_its_rules():
 def test_a_time_limit_gives_a_true_interval(name, seconds):
     network = as_network([nx.empty_graph(10), nx.complete_graph(10)])
     result = ENGINES[name](network, Budget(seconds))
-    assert result.lower <= 18 <= result.upper
+    assert 10 <= result.lower <= 18 <= result.upper
     assert seconds or result.ndim is None
     assert not result.interrupted
 
@@ -102,6 +102,11 @@ def test_a_hard_question_at_one_end_does_not_stop_the_other():
     interval = Interval(RING, 40)
     interval.narrow(ask, Budget(0.2))
     assert (len(interval.witness), interval.upper) == (4, 6)
+
+
+def test_an_upper_bound_below_a_constructed_set_is_a_fault():
+    with pytest.raises(EngineFault, match="ruled out"):
+        Interval(RING, 5).result("sat", ())
 
 
 def test_a_proof_that_fails_withholds_the_result(monkeypatch):

@@ -52,3 +52,8 @@ def test_assumptions_models_and_cores():
         assert set(solver.core()) == {1, 3}
         solver.add([[-4], [-5]])
         assert not solver.solve()
+
+
+def test_loading_counts_against_the_time_limit():
+    with pytest.raises(Undecided, match="being loaded"):
+        Solver(ENDLESS, budget=Budget(0))

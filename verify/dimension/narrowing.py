@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.dimension.result import Dimension, Member
 from verify.dimension.witness import realise
-from verify.errors import Undecided
+from verify.errors import EngineFault, Undecided
 from verify.multilayer.network import Network
 from verify.solvers.budget import Budget
 
@@ -24,6 +24,15 @@ def counting_bound(network: Network) -> int:
         prod(len(closed) + 2 for closed in network.neighbourhoods[v]).bit_length() - 1
         for v in network.unknown
     )
+
+
+def _constructed_sets(network: Network) -> list[tuple[Member, ...]]:
+    """The shattered sets of Lemma 4.9 and Theorem 4.5, which take no search."""
+    from verify.dimension.large.witness import depth_first_witness, pnn_witness
+    from verify.dimension.pnn import largest_pnn_set
+
+    sets = pnn_witness(network, largest_pnn_set(network)), depth_first_witness(network)
+    return [witness.members(network) for witness in sets]
 
 
 @dataclass
@@ -69,8 +78,13 @@ class Interval:
     def result(
         self, engine: str, rules: tuple[str, ...], evidence: dict[str, Any] | None = None
     ) -> Dimension:
-        realise(self.network, self.witness)
         witness = tuple(self.witness)
+        if len(witness) < self.upper:
+            # Only now, so that a solver which finishes owes its answer to nothing else.
+            witness = max(witness, *_constructed_sets(self.network), key=len)
+        realise(self.network, witness)
+        if len(witness) > self.upper:
+            raise EngineFault(f"the {engine} engine ruled out a set that is shattered")
         return Dimension(
             self.network, witness, self.upper, engine, rules, evidence, self.interrupted
         )

@@ -118,7 +118,7 @@ class _Questions:
         self._unknown, self._prove = network.unknown, prove
         self._formula = _TimedFormula(budget)
         self._slots, self._at_least = encode(self._formula, name, vertices_of(network), capacities)
-        self.solver = Solver(self._formula.clauses, prove, _OPTIONS)
+        self.solver = Solver(self._formula.clauses, prove, _OPTIONS, budget)
         self._proof = b""
 
     def ask(self, size: int, budget: Budget) -> list[Member] | None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple, Self
 
 import pysolvers
@@ -15,21 +16,27 @@ from verify.solvers.budget import Budget
 _SLICE_CONFLICTS = 2000
 _SLICE_SECONDS = 0.3
 _SLICE_WORK = 200_000_000  # conflicts × clauses: a large formula starts with short slices
+_CLAUSES_AT_ONCE = 50_000
 
 
 class Solver:
-    """An incremental solver. A proof is valid only for one `solve` without assumptions."""
+    """An incremental solver. Loading the first clauses raises Undecided if `budget` runs out."""
 
     def __init__(
         self,
         clauses: Iterable[Sequence[int]] = (),
         prove: bool = False,
         options: Mapping[str, int] | None = None,
+        budget: Budget | None = None,
     ) -> None:
         self._cadical = Cadical195(with_proof=prove)
         self._cadical.configure({"quiet": 1, **(options or {})})
         self._assumptions: list[int] = []
-        self.add(clauses)
+        pending = iter(clauses)
+        while some := list(islice(pending, _CLAUSES_AT_ONCE)):
+            if budget and budget.expired:
+                raise Undecided("the time limit ran out while the formula was being loaded")
+            self.add(some)
 
     def __enter__(self) -> Self:
         return self
@@ -84,7 +91,7 @@ def solve(
     options: Mapping[str, int] | None = None,
 ) -> Answer:
     """Decide the clauses. Raises Undecided when the budget runs out. `options` are CaDiCaL's."""
-    with Solver(clauses, prove, options) as solver:
+    with Solver(clauses, prove, options, budget) as solver:
         if solver.solve(budget):
             return Answer(solver.model(), None)
         return Answer(None, solver.proof() if prove else None)
