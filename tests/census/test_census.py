@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 import networkx as nx
+import numpy as np
 import pyarrow.csv
 import pyarrow.parquet
 import pytest
@@ -148,3 +149,11 @@ def test_large_samples_allow_for_undecided_instances(monkeypatch):
     rough = verify.sample_census(30, 2, 5, "mixed", samples=9)
     assert 0 < rough.undecided == 9 - rough.histogram[10].samples
     assert rough.histogram[10].high == 1
+
+
+def test_counts_and_seeds_are_whole_numbers_of_any_type():
+    assert verify.sample_census(3, 2, samples=np.int64(9), seed=np.int64(1)).samples == 9
+    assert verify.run_census(3, 2, seed=np.int64(1)).classes == 13
+    for settings in ({"samples": 1.5}, {"samples": 9, "seed": -1}):
+        with pytest.raises(verify.InputError, match="whole number"):
+            verify.sample_census(3, 2, **settings)

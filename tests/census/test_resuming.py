@@ -169,3 +169,23 @@ def test_every_kind_of_job_merges(cli, tmp_path, monkeypatch, command):
     for index in range(1, 8):
         assert cli(*command, "--shard", f"{index}/7").status == 0
     assert cli("merge", *tmp_path.iterdir())[:2] == cli(*command)[:2]
+
+
+def test_a_part_stored_under_its_checkpoints_name_is_kept(cli, state, monkeypatch):
+    monkeypatch.chdir(state)
+    monkeypatch.setattr(scheduling, "SECONDS_BETWEEN_SAVES", 0)
+    for index in (1, 2):
+        assert cli(*CENSUS, "--shard", f"{index}/2").status == 0
+    assert cli("merge", *state.iterdir()).out == cli(*CENSUS).out
+
+
+def test_an_audit_that_loses_a_worker_keeps_the_counts(cli, state, shards_run, monkeypatch):
+    command = "ndim", "--n", 3, "--k", 2, "--audit", 2
+    with monkeypatch.context() as patch:
+        patch.setattr("verify.census.audit.ndim_by_sat", lambda *_, **__: os._exit(9))
+        status, out, err = cli(*command)
+    assert (status, out) == (3, "")
+    assert "the audit is unfinished: the process died" in err
+    shards_run.clear()
+    assert cli(*command).status == 0
+    assert not shards_run

@@ -6,17 +6,29 @@ from typing import Any
 
 from verify.dimension.batch import network_of_key
 from verify.dimension.sat import ndim_by_sat
-from verify.errors import EngineFault
+from verify.errors import EngineFault, Undecided
 from verify.pool import Failure, Pool
 
 
 def audit(
     drawn: Sequence[Sequence[Any]], workers: int, progress: Callable[[int, int], None] | None
 ) -> None:
-    """Raise EngineFault unless SAT gives each (lot, dimension, instance key) that dimension."""
+    """Return only if SAT gives each (lot, dimension, instance key) that dimension.
 
-    def solve_again(index: int) -> int | None:
-        return ndim_by_sat(network_of_key(drawn[index][2]), rule="product", prove=True).ndim
+    A disagreement is an EngineFault, which discards the census. A worker that is killed or meets a
+    limit says nothing against the counts, so that is Undecided and the checkpoint stays.
+    """
+
+    def solve_again(index: int) -> EngineFault | Undecided | None:
+        _, counted, key = drawn[index]
+        try:
+            found = ndim_by_sat(network_of_key(key), rule="product", prove=True)
+        except EngineFault as fault:
+            return fault
+        if found.ndim == counted:
+            return None
+        complaint = f"the search gave {counted} and SAT gave {found.ndim or found}"
+        return (Undecided if found.lower <= counted <= found.upper else EngineFault)(complaint)
 
     started = confirmed = 0
     with Pool(solve_again, workers) as pool:
@@ -24,14 +36,13 @@ def audit(
             while pool.has_room and started < len(drawn):
                 pool.submit(started)
                 started += 1
-            for index, answer in pool.finished(0.25):
-                _, counted, key = drawn[index]
-                if answer != counted:
-                    found = answer.reason if isinstance(answer, Failure) else answer
-                    raise EngineFault(
-                        f"AUDIT FAILED: the search gave {counted} and SAT gave {found} on "
-                        + json.dumps(network_of_key(key).to_json())
-                    )
+            for index, outcome in pool.finished(0.25):
+                if outcome is not None:
+                    instance = json.dumps(network_of_key(drawn[index][2]).to_json())
+                    if isinstance(outcome, EngineFault):
+                        raise EngineFault(f"AUDIT FAILED: {outcome} on {instance}")
+                    cause = outcome.reason if isinstance(outcome, Failure) else outcome
+                    raise Undecided(f"the audit is unfinished: {cause} on {instance}")
                 confirmed += 1
             if progress:
                 progress(confirmed, len(drawn))

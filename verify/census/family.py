@@ -18,6 +18,13 @@ _MAX_SHARDS = 4096
 _CLASSES_IN_A_SHARD = 20_000
 
 
+def whole_number(name: str, value: object, least: int) -> int:
+    """The value as a plain int, which a checkpoint can store."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value}")
+    return int(value)
+
+
 @dataclass(frozen=True)
 class Family:
     """All k-layer graphs on n vertices, with every V′ of size σ and the given masters on V′."""
@@ -29,15 +36,13 @@ class Family:
 
     @classmethod
     def of(cls, n: int, k: int, sigma: int | None = None, master: str = "or") -> "Family":
-        sigma = n if sigma is None else sigma
-        for name, value, least in (("n", n, 1), ("k", k, 1), ("sigma", sigma, 0)):
-            if not isinstance(value, Integral) or value < least:
-                raise InputError(f"{name} must be a whole number of at least {least}, not {value}")
+        n, k = whole_number("n", n, 1), whole_number("k", k, 1)
+        sigma = n if sigma is None else whole_number("sigma", sigma, 0)
         if sigma > n:
             raise InputError(f"sigma must be at most n = {n}, not {sigma}")
         if str(master).lower() not in MASTERS:
             raise InputError(f"the master must be or, and or mixed, not {master!r}")
-        return cls(int(n), int(k), int(sigma), master.lower())
+        return cls(n, k, sigma, master.lower())
 
     def __str__(self) -> str:
         return self.describe(every_vertex=self.sigma == self.n)

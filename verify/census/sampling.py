@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify import __version__
-from verify.census.family import Family
+from verify.census.family import MAX_LAYERS, Family, whole_number
 from verify.census.jobs import Job, Summary, solve
 from verify.dimension.batch import Batch, Integers
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE
@@ -19,7 +19,6 @@ from verify.multilayer.network import Network
 CONFIDENCE = 0.95
 MAX_SAMPLES = 10**10
 MAX_VERTICES = 500
-MAX_LAYERS = 16
 _BATCHED_LAYERS = 4  # with more, a single instance can be too hard to wait for
 _UNDECIDED = "undecided"
 
@@ -85,8 +84,10 @@ def random_network(family: Family, seed: tuple[int, int]) -> Network:
 
 class SampleJob(Job):
     def __init__(self, family: Family, samples: int, seed: int = 0) -> None:
-        if not 1 <= samples <= MAX_SAMPLES:
-            raise InputError(f"the sample size must be from 1 to 10^10, not {samples}")
+        samples = whole_number("the sample size", samples, 1)
+        seed = whole_number("the seed", seed, 0)
+        if samples > MAX_SAMPLES:
+            raise InputError(f"the sample size is limited to 10^10, not {samples:,}")
         if family.n > MAX_VERTICES or family.k > MAX_LAYERS:
             raise InputError(
                 f"sampling is limited to {MAX_VERTICES} vertices and {MAX_LAYERS} layers"

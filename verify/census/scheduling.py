@@ -1,6 +1,7 @@
 """Runs a job's shards on local threads or a Dask cluster, saving progress on the way."""
 
 import logging
+import os
 import random
 import re
 import time
@@ -120,6 +121,7 @@ class _Checkpoint:
         default = default_checkpoint(start) if start.parameters else None
         self.path = default if chosen is None else Path(chosen)
         self._saved_at, self._saved_shards, self._complained = time.monotonic(), 0, False
+        self._ours: os.stat_result | None = None  # the file as this run last read or wrote it
 
     def resume(self) -> Progress:
         if self.path is None or not self.path.exists():
@@ -136,6 +138,7 @@ class _Checkpoint:
             _log.warning(f"{error}; it is set aside and the run starts afresh")
             return self._start
         _log.info(f"resuming from {self.path}, with {len(stored.done):,} pieces done")
+        self._ours = self.path.stat()
         return stored
 
     def save_if_due(self, progress: Progress) -> None:
@@ -150,7 +153,8 @@ class _Checkpoint:
         self._saved_at = time.monotonic()
         try:
             progress.save(self.path)
-        except InputError as error:
+            self._ours = self.path.stat()
+        except (InputError, FileNotFoundError) as error:
             if not self._complained:
                 _log.warning(f"{error}; going on, and trying to save again later")
             self._complained = True
@@ -159,6 +163,7 @@ class _Checkpoint:
         return True
 
     def remove(self) -> None:
-        if self.path is not None:
-            with suppress(OSError):
+        """Only the checkpoint itself goes: a result may since have been stored under its name."""
+        with suppress(OSError):
+            if self.path and self._ours and os.path.samestat(self._ours, self.path.stat()):
                 self.path.unlink()

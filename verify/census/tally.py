@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from verify import __version__
-from verify.census.family import Family
+from verify.census.family import Family, whole_number
 from verify.census.jobs import Job, Summary, solve
 from verify.dimension.batch import Integers, Solved
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE
@@ -83,6 +83,7 @@ class Census:
 class CensusJob(Job):
     def __init__(self, family: Family, audit: int | str = 0, seed: int = 0) -> None:
         family.require_enumerable()
+        seed = whole_number("the seed", seed, 0)
         self.family, self.seed = family, seed
         self.classes, self.shards = family.classes, family.shards
         wanted = str(audit).strip().lower()
