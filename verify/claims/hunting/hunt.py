@@ -30,12 +30,16 @@ def hunt(
     `schedule` takes `workers`, `scheduler`, `checkpoint` and `progress(done, total)`.
     """
     statement = Conjecture(conjecture, where)
-    if instances is not None and (n, k, sigma, master) == (None, None, None, "or"):
+    if instances is not None:
+        if schedule or (n, k, sigma, master) != (None, None, None, "or"):
+            raise InputError("instances carry their own settings; give only where and time_limit")
         from verify.claims.hunting.listed import hunt_listed
 
         return hunt_listed(statement, [as_network(source) for source in instances], time_limit)
-    if instances is not None or n is None or k is None:
+    if n is None or k is None:
         raise InputError("give either n and k, or instances")
+    if time_limit is not None:
+        raise InputError("time_limit applies only to instances")
     job = HuntJob(statement, n, k, sigma, master)
     with finished(job, Schedule(shard=None, **schedule)) as progress:
         return job.result(progress.summary)

@@ -70,7 +70,7 @@ class _Engine:
     """Solves many small rows at once, or one row by any means. Raises Undecided if it cannot."""
 
     def __init__(self, conjecture: Conjecture, seconds: float) -> None:
-        self._needs_dimension, self._seconds = "ndim" in conjecture.names, seconds
+        self._names, self._seconds = conjecture.names, seconds
         self._single: dict[Network, tuple[int, int]] = {}
 
     def __call__(self, batch: Batch) -> Solved:
@@ -84,15 +84,17 @@ class _Engine:
             raise Undecided
         network = batch.network(0)
         if network not in self._single:
-            self._single[network] = self._dimension(network), capacity_sum(network)
+            # Either can be slow, and one that the conjecture does not name is never read.
+            self._single[network] = (
+                self._dimension(network) if "ndim" in self._names else 0,
+                capacity_sum(network) if "capacity" in self._names else 0,
+            )
         dimension, capacity = np.array(self._single[network])[:, None]
         no_witness = np.zeros((1, 0), dtype=np.uint8), np.zeros((1, 0), dtype=np.uint16)
         fields = batch.closed, batch.unknown, batch.conjunctive, batch.weight
         return Solved(*fields, dimension, capacity, *no_witness)
 
     def _dimension(self, network: Network) -> int:
-        if not self._needs_dimension:
-            return 0
         result = ndim(network, time_limit=self._seconds)
         if result.interrupted:
             raise KeyboardInterrupt
