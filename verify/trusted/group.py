@@ -45,8 +45,14 @@ def shape_of(
     return Shape(tuple(slots), tuple(sorted(map(tuple, scorers.values()))), tuple(shares))
 
 
-def encode(shape: Shape) -> tuple[Formula, list[int]]:
-    """The formula, and for each part a literal that is true when it has its share."""
+class Encoding(NamedTuple):
+    formula: Formula
+    full: list[int]  # for each part: it has its share
+    used: list[int]  # for each slot
+    corner: list[list[int]]  # [slot][a]: t ≥ a
+
+
+def encode(shape: Shape) -> Encoding:
     formula, slots = Formula(), range(len(shape.slots))
     reach = [[p for p, scorers in enumerate(shape.points) if s in scorers] for s in slots]
     box = [[r for r in slots if shape.slots[r].vertex == shape.slots[s].vertex] for s in slots]
@@ -69,15 +75,16 @@ def encode(shape: Shape) -> tuple[Formula, list[int]]:
         for s in slots:
             if s != own:
                 formula.add(-used[own], -used[s], -reaches[s], *(-within[r] for r in box[s]))
-    return formula, [
+    full = [
         formula.count([used[s] for s in slots if shape.slots[s].part == part], share)[share]
         for part, share in enumerate(shape.shares)
     ]
+    return Encoding(formula, full, used, corner)
 
 
 def overfull(shape: Shape) -> list[list[int]]:
     """Clauses that have a model exactly when all the parts can have their shares at once."""
-    formula, full = encode(shape)
+    formula, full, _, _ = encode(shape)
     for literal in full:
         formula.add(literal)
     return formula.clauses

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from verify.dimension.large.state import Array
 from verify.dimension.large.witness import Witness, contrary_vertices
@@ -20,35 +20,30 @@ _MEMBERS_AT_ONCE = 200
 
 
 def is_shattered(network: Network, witness: Witness) -> bool:
-    """Whether each member lies on its own face and on no other member's.
-
-    A face that holds the empty list fails, since no watch would catch the members on it.
-    """
-    owners, layers = witness.pairs.T
-    count, k, closed = len(owners), network.k, network.incidence
+    """Whether each member lies on its own face and on no other member's."""
+    owners, layers = map(np.ascontiguousarray, witness.pairs.T)
+    count, n, k, closed = len(owners), network.n, network.k, network.incidence
     if not np.isin(owners, network.unknown).all():
         return False
     ones = np.ones(len(witness.vertices), dtype=np.int32)
-    listed = csr_array(
-        (ones, witness.vertices.astype(np.int32), witness.starts), (count, network.n)
-    )
+    listed = csr_array((ones, witness.vertices.astype(np.int32), witness.starts), (count, n))
     listed.sum_duplicates()
+    if listed.nnz < len(ones):
+        return False
     closed.sort_indices()
 
     # With a contrary vertex's scores negated, every box is bounded from above.
     signs = 1 - 2 * contrary_vertices(network)
-    corners = np.full((network.n, k), -network.n, dtype=np.int64)
+    corners = np.full((n, k), -n, dtype=np.int64)
     for i in range(k):
         scores = closed[owners * k + i].multiply(listed).sum(axis=1)
         np.maximum.at(corners[:, i], owners, signs[owners] * scores)
-    needed = np.abs(corners[owners, layers])
-    if listed.nnz < len(ones) or ((needed == 0) & (corners[owners] >= 0).all(axis=1)).any():
-        return False
 
-    watchers = _watchers(network, owners * k + layers, needed, listed)
+    watchers = _watchers(network, owners, layers, corners[owners], listed)
+    listed = hstack([listed, csr_array(np.ones((count, 1), dtype=np.int32))], format="csr")
     tables = (*_rows(closed), *_rows(listed), *_rows(watchers))
-    faces = (np.ascontiguousarray(owners), np.ascontiguousarray(layers), signs, corners)
-    on, tested = np.zeros(network.n, dtype=np.bool_), np.full(count, -1)
+    faces = (owners, layers, signs, corners)
+    on, tested = np.zeros(n + 1, dtype=np.bool_), np.full(count, -1)
     return all(
         _are_private(first, min(first + _MEMBERS_AT_ONCE, count), tables, faces, on, tested)
         for first in range(0, count, _MEMBERS_AT_ONCE)
@@ -60,19 +55,24 @@ def _rows(matrix: csr_array) -> Iterator[Array]:
     yield matrix.indices.astype(np.uint32)
 
 
-def _watchers(network: Network, slots: Array, needed: Array, listed: csr_array) -> csr_array:
-    """Row u holds the members whose faces watch u. With a = 0, any neighbour may bring one in."""
-    closed, k = network.incidence, network.k
-    rarest_first = np.argsort(np.bincount(listed.indices, minlength=network.n), kind="stable")
-    ranked = closed[slots][:, rarest_first].sorted_indices()
+def _watchers(
+    network: Network, owners: Array, layers: Array, corners: Array, listed: csr_array
+) -> csr_array:
+    """Row u holds the members whose faces watch u. Every member will list an extra vertex, n."""
+    closed, n, k = network.incidence, network.n, network.k
+    needed = np.abs(corners[np.arange(len(owners)), layers])
+    rarest_first = np.argsort(np.bincount(listed.indices, minlength=n), kind="stable")
+    ranked = closed[owners * k + layers][:, rarest_first].sorted_indices()
     sizes = np.diff(ranked.indptr)
-    members = np.repeat(np.arange(len(slots)), sizes)
+    members = np.repeat(np.arange(len(owners)), sizes)
     watched = np.arange(ranked.nnz) - ranked.indptr[members] <= (sizes - needed)[members]
-    open_ended = np.flatnonzero(needed == 0)
-    around = closed[(slots[open_ended, None] // k * k + np.arange(k)).ravel()].tocoo()
-    rows = np.r_[rarest_first[ranked.indices[watched]], around.col]
-    columns = np.r_[members[watched], open_ended[around.row // k]]
-    return csr_array((np.ones_like(rows), (rows, columns)), shape=(network.n, len(slots)))
+    # With a = 0 a face watches all its vertex's neighbours, and n too if it holds the empty list.
+    free = np.flatnonzero(needed == 0)
+    around = closed[(owners[free, None] * k + np.arange(k)).ravel()].tocoo()
+    through_zero = free[(corners[free] >= 0).all(axis=1)]
+    rows = np.r_[rarest_first[ranked.indices[watched]], around.col, np.full(len(through_zero), n)]
+    columns = np.r_[members[watched], free[around.row // k], through_zero]
+    return csr_array((np.ones_like(rows), (rows, columns)), shape=(n + 1, len(owners)))
 
 
 @inlined

@@ -6,12 +6,17 @@ Every step is a generator that pauses often, so that the caller can report progr
 """
 
 import heapq
+import random
 import time
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from verify.dimension.large.evidence import Part, Partition
 from verify.dimension.large.lower import LocalSearch
+from verify.dimension.large.state import STUCK
 from verify.errors import Undecided
 from verify.solvers.budget import Budget
 from verify.solvers.sat import Solver
@@ -32,32 +37,33 @@ class _Extent(NamedTuple):
 
 
 class GroupProver:
-    def __init__(self, partition: Partition, search: LocalSearch) -> None:
+    def __init__(self, partition: Partition, search: LocalSearch, seed: int) -> None:
+        self._random = random.Random(seed)
         self._partition, self._search = partition, search
         self._limits: dict[Part, int] = {}
+        self._spent: Counter[Part] = Counter()
         self._extents: dict[Part, _Extent] = {}
         self._cores: dict[Shape, Sequence[int]] = {}  # empty if all parts can be full
         self._proofs: dict[Shape, str] = {}
 
     def steps(self) -> Iterator[None]:
         """Work without end."""
+        part_of = self._partition.part_of
         while True:
-            queue = []
-            for v, failures in self._search.shortfalls(_FEWEST_FAILURES):
-                limit = self._limits.get(self._partition.part_of[v], _FIRST_LIMIT)
-                if limit <= _LAST_LIMIT:
-                    queue.append((limit / failures, v))
-            if not queue:
-                time.sleep(_PAUSE)
+            pause, failures = Budget(_PAUSE / 5), dict(self._search.shortfalls(_FEWEST_FAILURES))
+            queue = [(self._spent[part_of[v]] / count, v) for v, count in failures.items()]
             for _, v in heapq.nsmallest(1 + len(queue) // 4, queue):
-                if self._search.is_short(self._partition.part_of[v]):
-                    yield from self._examine(self._partition.part_of[v])
+                if self._search.is_short(part_of[v]):
+                    yield from self._examine(part_of[v], advising=failures[v] > STUCK)
                 yield
+            time.sleep(pause.remaining)
             yield
 
-    def _examine(self, part: Part) -> Iterator[None]:
+    def _examine(self, part: Part, advising: bool) -> Iterator[None]:
         limit = self._limits.get(part, _FIRST_LIMIT)
-        self._limits[part] = 2 * limit
+        self._limits[part] = 2 * limit if limit < _LAST_LIMIT else _FIRST_LIMIT
+        self._spent[part] += limit
+        group: list[Part] = []
         for group in self._groups(part, limit):
             budget = Budget(_PAUSE + limit * _SECONDS_PER_CLAUSE)
             try:
@@ -72,6 +78,34 @@ class GroupProver:
             if not self._search.is_short(part):
                 return
             yield
+        if group and advising:
+            with suppress(Undecided):
+                yield from self._advise(group, budget)
+
+    def _advise(self, group: list[Part], budget: Budget) -> Iterator[None]:
+        """Pass a way to fill the group on to the search, which is slow to find tight ones."""
+        shape, network = self._shape(group), self._partition.network
+        formula, full, used, corner = encode(shape)
+        self._random.shuffle(formula.clauses)
+        with Solver(formula.clauses) as solver:
+            # Faces that miss the all-zero configuration disturb the rest of the network less.
+            wishes = [t[1] for t in corner]
+            while not (yield from _satisfiable(solver, full + wishes, budget)):
+                culprits = [literal for literal in solver.core() if literal in wishes]
+                if not culprits:
+                    return
+                wishes.remove(self._random.choice(culprits))
+            model = solver.model()
+        slots = iter(zip(used, corner, strict=True))
+        for v in chain.from_iterable(group):
+            closed = network.neighbourhoods[v]
+            layers = sorted(map(closed.index, set(closed)))
+            faces = {
+                i: len(model.intersection(t[1:]))
+                for i, (is_used, t) in zip(layers, slots, strict=False)
+                if is_used in model
+            }
+            self._search.advise(v, faces)
 
     def _extent(self, part: Part) -> _Extent:
         if part not in self._extents:
@@ -120,7 +154,7 @@ class GroupProver:
         """A minimal subgroup that cannot be full, or an empty one."""
         shape = self._shape(group)
         if shape not in self._cores:
-            formula, full = encode(shape)
+            formula, full, _, _ = encode(shape)
             with Solver(formula.clauses) as solver:
                 core = []
                 if not (yield from _satisfiable(solver, full, budget)):

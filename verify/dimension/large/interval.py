@@ -100,7 +100,7 @@ class _Run:
             return
         self.search = LocalSearch(network, start, partition.capacities)
         self.search.start(seed)
-        for _ in GroupProver(partition, self.search).steps():
+        for _ in GroupProver(partition, self.search, seed).steps():
             if not self._is_open(partition):
                 return
 

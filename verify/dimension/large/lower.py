@@ -1,8 +1,8 @@
 """Run the local search on a thread of its own, and watch it from another."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,32 +11,46 @@ from verify.dimension.large.state import MAX_LAYERS, Array, empty_search
 from verify.dimension.large.witness import Witness, contrary_vertices
 from verify.multilayer.network import Network
 
+_ATTEMPTS_AT_ADVICE = 6
+
+
+def _own_layers(network: Network, start: Witness) -> Array:
+    """A layer for each distinct neighbourhood of each unknown vertex, those of `start` first.
+
+    A vertex with too many never fires on the rest, which only shrinks the class.
+    """
+    held = defaultdict(list)
+    for v, i in start.pairs.tolist():
+        held[v].append(i)
+    layer_of = np.full((network.n, min(network.k, MAX_LAYERS)), -1)
+    for v in network.unknown:
+        distinct: dict[tuple[int, ...], int] = {}
+        for i in (*held[v], *range(network.k)):
+            distinct.setdefault(network.neighbourhoods[v][i], i)
+        layer_of[v, : len(distinct)] = list(distinct.values())[:MAX_LAYERS]
+    return layer_of
+
 
 class LocalSearch:
     """The two threads share arrays without a lock: a stale number only misdirects some effort."""
 
     def __init__(self, network: Network, start: Witness, capacities: Mapping[int, int]) -> None:
-        # Leaving layers out only shrinks the class, so a witness for the rest is one for all.
-        slots_held = np.bincount(start.pairs[:, 1], minlength=network.k)
-        self._layers = np.sort(np.argsort(-slots_held, kind="stable")[:MAX_LAYERS])
-        if network.k > MAX_LAYERS:
-            network = replace(network, layers=tuple(network.layers[i] for i in self._layers))
-        self._state, self._store = empty_search(network, contrary_vertices(network))
+        self._layer_of = _own_layers(network, start)
+        self._state, self._store = empty_search(network, self._layer_of, contrary_vertices(network))
         self._totals, self._vertex = self._state.totals[0], self._state.vertex
         self._vertex["ceiling"][list(capacities)] = list(capacities.values())
-        usable = np.bitwise_count(self._vertex["usable"])
-        self._vertex["capacity"] = np.minimum(self._vertex["ceiling"], usable)
+        self._vertex["capacity"] = np.minimum(self._vertex["ceiling"], self._vertex["layer_count"])
         self._totals["upper"] = sum(capacities.values())
         self._stage(start)
         self._thread: threading.Thread | None = None
 
     def _stage(self, start: Witness) -> None:
         owners, layers = start.pairs.T
-        kept, lengths = np.isin(layers, self._layers), np.diff(start.starts)
-        slots = owners * len(self._layers) + np.searchsorted(self._layers, layers)
+        matches, lengths = self._layer_of[owners] == layers[:, None], np.diff(start.starts)
+        slots = owners * self._layer_of.shape[1] + matches.argmax(axis=1)
         heads = np.column_stack([slots, lengths]).ravel()
         runs = np.insert(start.vertices, np.repeat(start.starts[:-1], 2), heads)
-        runs = runs[np.repeat(kept, lengths + 2)]
+        runs = runs[np.repeat(matches.any(axis=1), lengths + 2)]
         self._store.staged[: len(runs) + 1] = np.r_[len(runs), runs]
 
     def start(self, seed: int) -> None:
@@ -72,6 +86,13 @@ class LocalSearch:
         self._vertex["part"][list(part)] = part[0]
         self._totals["upper"] -= 1
 
+    def advise(self, v: int, faces: Mapping[int, int]) -> None:
+        """Suggest that v hold these layers of the network, each with the given t."""
+        own = {i: faces[layer] for i, layer in enumerate(self._layer_of[v]) if layer in faces}
+        self._state.advised_corner[v, list(own)] = list(own.values())
+        self._vertex["advice"][v] = sum(1 << i for i in own)
+        self._vertex["advice_left"][v] = _ATTEMPTS_AT_ADVICE
+
     def stop(self) -> None:
         """End the search. If it is still compiling, it will end as soon as it begins."""
         self._totals["stop"] = 1
@@ -86,9 +107,9 @@ class LocalSearch:
             heads.append(place)
             place += 2 + runs.item(place + 1)
         places = np.array(heads, dtype=np.int64)
-        owners, layers = np.divmod(runs[places].astype(np.int64), len(self._layers))
+        owners, layers = np.divmod(runs[places].astype(np.int64), self._layer_of.shape[1])
         return Witness(
-            np.column_stack([owners, self._layers[layers]]),
+            np.column_stack([owners, self._layer_of[owners, layers]]),
             np.cumsum(np.r_[0, runs[places + 1]], dtype=np.int64),
             np.delete(runs, np.r_[places, places + 1]).astype(np.uint32),
         )

@@ -11,20 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from verify.dimension.large.state import MAX_ENTRIES, Array, State, Store
-from verify.jit import allocation_free, inlined, lowest_bit, popcount
+from verify.dimension.large.state import MAX_ENTRIES, STUCK, Array, State, Store
+from verify.jit import allocation_free, inlined, lowest_bit, popcount, short_loops
 
 _NEAR, _AT, _OVER = 0, 1, 2  # levels of State.reach
 _REPAIRED, _FAILED = -1, -2  # other outcomes of a repair are the one slot that is in its way
 _TOUCHED, _ON_FACE, _ESCAPED = 1, 2, 4  # bits of a slot's verdict
 
-_FEWEST_STEPS, _MOST_STEPS = 30, 200  # a repair gets longer as its vertex keeps failing
+_FEWEST_STEPS, _MOST_STEPS = 12, 600  # a repair gets longer as its vertex keeps failing
 _FREE_STEPS = 300  # steps that lower the number of violations do not count, up to this many
-_CANDIDATES = 30
+_CANDIDATES = 30  # flips weighed in one step
 _LONGEST_ESCAPE = 20
 _PLAIN_ATTEMPTS = 2  # a vertex first tries the smallest faces, which leave most room for others
 _COST_OF_A_HIT = 0.002  # in slots: favours faces that few configurations lie on
-_TEMPERATURE = 0.13
 
 
 @inlined
@@ -48,6 +47,11 @@ def _random_bit(bits: int) -> int:
 def _push(stack: Array, item: int) -> None:
     stack[0] += 1
     stack[stack[0]] = item
+
+
+@inlined
+def _swap(items: Array, a: int, b: int) -> None:
+    items[a], items[b] = items[b], items[a]
 
 
 # One configuration at a time
@@ -76,24 +80,27 @@ def _violated_after(state: State, w: int, layers: int, on: int) -> bool:
 
 
 @inlined
+def _enlist(state: State, w: int) -> None:
+    if _faces(state, w) & state.vertex[w].listed - 1:
+        state.vertex[w].listed = 1
+        _push(state.violated, w)
+
+
+@inlined
 def _flip(state: State, x: int, time: int) -> None:
     flipped = state.vertex[x]
     if not flipped.flipped:
         _push(state.touched, x)
     on = flipped.on
     flipped.on, flipped.flipped = 1 - on, time
-    for edge in range(np.uint64(flipped.first), np.uint64(flipped.end)):
-        w, layers = state.neighbour[edge], state.layers[edge]
+    for link in range(np.uint64(flipped.first_link), np.uint64(flipped.end_link)):
+        w, i = state.links[link].vertex, state.links[link].layer
         falls = on ^ state.vertex[w].contrary
-        while layers:
-            i = np.uint64(lowest_bit(layers))
-            state.gap[w, i] += 1 - 2 * falls
-            level = min(np.uint64(state.gap[w, i] + falls + 1), np.uint64(4))
-            state.reach[w, level] ^= layers & -layers
-            layers &= layers - 1
-        if (_faces(state, w) != 0) & (state.vertex[w].listed == 0):
-            state.vertex[w].listed = 1
-            _push(state.violated, w)
+        gap = state.gap[w, i] + 1 - 2 * falls
+        state.gap[w, i] = gap
+        for level in range(4):
+            state.reach[w, level] ^= np.int64(gap + falls + 1 == level) << np.int64(i)
+        _enlist(state, w)
 
 
 @allocation_free
@@ -101,10 +108,11 @@ def _settle(state: State, v: int) -> None:
     """Score the all-zero configuration against v's corner."""
     for level in range(4):
         state.reach[v, level] = 0
-    for i in range(state.size.shape[1]):
+    for i in range(state.vertex[v].layer_count):
         state.gap[v, i] = state.size[v, i] * state.vertex[v].contrary - state.corner[v, i]
         for level in range(min(4, state.gap[v, i] + 2)):
             state.reach[v, level] |= 1 << i
+    _enlist(state, v)
 
 
 @inlined
@@ -125,7 +133,7 @@ def _count_violations(state: State) -> int:
 def _escape_layer(state: State, w: int) -> int:
     """A layer, as a bit, on which a few flips lift the score over w's corner; or 0."""
     best, least = 0, np.inf
-    for i in range(state.size.shape[1]):
+    for i in range(state.vertex[w].layer_count):
         if state.corner[w, i] < state.size[w, i] and -state.gap[w, i] < _LONGEST_ESCAPE:
             distance = 2 * np.random.random() - state.gap[w, i]
             if distance < least:
@@ -147,7 +155,7 @@ def _best_flip(state: State, w: int, raising: int, lowering: int, time: int, goa
         offset = offset + 1 if offset + 1 < degree else 0
         x, layers = np.int64(state.neighbour[first + offset]), state.layers[first + offset]
         if turn == 0:  # flipping w itself moves all its scores, and so always leaves its faces
-            x, layers = w, (1 << state.size.shape[1]) - 1
+            x, layers = w, (1 << state.vertex[w].layer_count) - 1
         candidate = state.vertex[x]
         on = candidate.on
         if raising | lowering:
@@ -160,9 +168,9 @@ def _best_flip(state: State, w: int, raising: int, lowering: int, time: int, goa
         change, at_owner = 0, 0
         for edge in range(np.uint64(candidate.first), np.uint64(candidate.end)):
             u = state.neighbour[edge]
-            after = np.int64(_violated_after(state, u, state.layers[edge], on))
+            after = np.int64(_violated_after(state, u, state.their_layers[edge], on))
             change += state.vertex[u].weight * (after - (_faces(state, u) != 0))
-            at_owner |= state.layers[edge] & -(np.int64(u) == owner)
+            at_owner |= state.their_layers[edge] & -(np.int64(u) == owner)
         if on ^ state.vertex[owner].contrary:
             change += urgency * (popcount(at_owner & exact) - popcount(at_owner & high))
         else:
@@ -172,7 +180,7 @@ def _best_flip(state: State, w: int, raising: int, lowering: int, time: int, goa
         if cost < least:
             best, least = x, cost
         tried += 1
-        if tried == _CANDIDATES or change <= -(urgency if w == owner else state.vertex[w].weight):
+        if tried >= _CANDIDATES or change <= -(urgency if w == owner else state.vertex[w].weight):
             break
     return best
 
@@ -192,7 +200,7 @@ def _write_run(state: State, staged: Array, slot: int) -> None:
 def _can_drop(state: State, x: int, owner: int, own: int, others: int) -> bool:
     for edge in range(np.uint64(state.vertex[x].first), np.uint64(state.vertex[x].end)):
         w = state.neighbour[edge]
-        at, over = _after_flip(state, w, state.layers[edge], np.int64(1))
+        at, over = _after_flip(state, w, state.their_layers[edge], np.int64(1))
         if np.int64(w) == owner:
             if over or at & (own | others) != own:
                 return False
@@ -207,6 +215,7 @@ def _repair(state: State, staged: Array, slot: int, start: Array, spared: int, s
 
     Failing that, leave one that a single other slot is in the way of, but not one of `spared`.
     """
+    short_loops()
     k = state.size.shape[1]
     owner, own = slot // k, 1 << slot % k
     others = state.vertex[owner].chosen ^ own
@@ -267,10 +276,16 @@ def _repair(state: State, staged: Array, slot: int, start: Array, spared: int, s
         state.vertex[state.weighted[place]].weight = 1
     state.weighted[0] = 0
     state.vertex[owner].chosen = others | own
+    _enlist(state, owner)
     return outcome
 
 
 # The stored configurations
+
+
+@inlined
+def _is_chosen(state: State, slot: int) -> bool:
+    return state.vertex[slot // state.size.shape[1]].chosen >> slot % state.size.shape[1] & 1 == 1
 
 
 @inlined
@@ -322,17 +337,18 @@ def _commit(state: State, store: Store) -> None:
     place = 1
     while place <= store.staged[0]:
         _replace(state, store, np.int64(store.staged[place]), store.staged[_run(store, place)])
+        store.slot[store.staged[place]].stored = 1
         place += 2 + store.staged[place + 1]
 
 
 @allocation_free
 def _save(state: State, store: Store) -> None:
-    """Keep the witness if it is the best yet. A chosen slot's configuration is never empty."""
+    """Keep the witness if it is the best yet."""
     totals = state.totals[0]
     if totals.slots > totals.saved:
         totals.saved, store.best[0] = totals.slots, 0
         for slot in range(len(store.slot)):
-            if store.lists[slot].length:
+            if store.slot[slot].stored:
                 _push(store.best, slot)
                 _push(store.best, store.lists[slot].length)
                 for x in store.pool[_span(store, slot)]:
@@ -351,7 +367,7 @@ def _pack(state: State, store: Store, v: int, i: int) -> int:
     vertex, room, seed = state.vertex[v], store.spare[1], store.seed
     edges, others = range(vertex.first, vertex.end), vertex.chosen ^ 1 << i
     binding = full = 0
-    for j in range(len(room)):
+    for j in range(vertex.layer_count):
         room[j] = state.corner[v, j] - (j != i)
         if others >> j & 1:
             shared = 0
@@ -378,24 +394,25 @@ def _pack(state: State, store: Store, v: int, i: int) -> int:
 
 
 @allocation_free
-def _propose(state: State, store: Store, v: int, growing: bool) -> bool:
+def _propose(state: State, store: Store, v: int, growing: bool, stuck: bool) -> bool:
     """Choose slots and a corner at random, then lower the corner until v alone could hold them."""
     vertex, corner, size = state.vertex[v], state.corner[v], state.size[v]
-    old = vertex.chosen
-    if old and vertex.usable & ~old and _chance(0.3):
-        vertex.chosen ^= _random_bit(old) | _random_bit(vertex.usable & ~old)
+    old, every = vertex.chosen, (1 << vertex.layer_count) - 1
+    unchosen = every & ~old
+    if old and unchosen and _chance(0.3):
+        vertex.chosen ^= _random_bit(old) | _random_bit(unchosen)
     if growing:
-        vertex.chosen |= _random_bit(vertex.usable & ~vertex.chosen)
+        vertex.chosen |= _random_bit(every & ~vertex.chosen)
     count, plain = popcount(vertex.chosen), growing and vertex.failures < _PLAIN_ATTEMPTS
-    least = np.int64(count > 1 or not vertex.contrary)
+    least = np.int64(count > 1 or not (vertex.contrary or stuck))
     style, lift = np.random.random(), _below(np.int64(3))
-    for i in range(len(size)):
+    for i in range(vertex.layer_count):
         if not vertex.chosen >> i & 1:
             corner[i] = size[i]  # no limit, until the configurations are known
         elif plain or style < 0.3:
             corner[i] = least + lift * least if vertex.contrary else size[i]
             if not plain and _chance(0.33):
-                corner[i] = 1 + _below(size[i])
+                corner[i] = least + _below(size[i] + 1 - least)
         elif not old >> i & 1:
             corner[i] = corner[i] + 1 + lift % 2 if _chance(0.5) else 1 + _below(size[i])
         elif style < 0.6:
@@ -406,14 +423,12 @@ def _propose(state: State, store: Store, v: int, growing: bool) -> bool:
         corner[i] = max(least, min(corner[i], size[i]))
     for edge in range(vertex.first, vertex.end):
         other = vertex.first + _below(edge - vertex.first + 1)
-        state.neighbour[edge], state.neighbour[other] = (
-            state.neighbour[other],
-            state.neighbour[edge],
-        )
-        state.layers[edge], state.layers[other] = state.layers[other], state.layers[edge]
+        _swap(state.neighbour, edge, other)
+        _swap(state.layers, edge, other)
+        _swap(state.their_layers, edge, other)
     for _ in range(2 * count + 4):
         settled = True
-        for i in range(len(size)):
+        for i in range(vertex.layer_count):
             if vertex.chosen >> i & 1:
                 _pack(state, store, v, i)
                 corner[i] -= store.spare[1, i]
@@ -429,18 +444,18 @@ def _propose(state: State, store: Store, v: int, growing: bool) -> bool:
 def _fit_corner(state: State, store: Store, v: int, place: int, end: int) -> None:
     """Shrink v's box to the bounding box of these staged configurations."""
     vertex, scores = state.vertex[v], store.spare[1]
-    for i in range(len(scores)):
+    for i in range(vertex.layer_count):
         state.corner[v, i] = 0
     while place < end:
         for x in store.staged[_run(store, place)]:
             state.vertex[x].mark = 1
-        for i in range(len(scores)):
+        for i in range(vertex.layer_count):
             scores[i] = 0
         for edge in range(vertex.first, vertex.end):
             if state.vertex[state.neighbour[edge]].mark != vertex.contrary:
-                for i in range(len(scores)):
+                for i in range(vertex.layer_count):
                     scores[i] += state.layers[edge] >> i & 1
-        for i in range(len(scores)):
+        for i in range(vertex.layer_count):
             state.corner[v, i] = max(state.corner[v, i], scores[i])
         for x in store.staged[_run(store, place)]:
             state.vertex[x].mark = 0
@@ -453,23 +468,27 @@ def _find_hits(state: State, store: Store, v: int) -> None:
     """Stack the other vertices' slots whose configurations lie on v's faces, hardest first."""
     vertex, hit, columns, k = state.vertex[v], store.hit, len(store.slot), state.size.shape[1]
     hit[0] = 0
+    if _faces(state, v):
+        for slot in range(len(store.slot)):
+            if _is_chosen(state, slot):
+                store.slot[slot].verdict = _TOUCHED
+                _push(hit, slot)
     for edge in range(vertex.first, vertex.end):
         for slot in store.pool[_span(store, columns + state.neighbour[edge])]:
             if not store.slot[slot].verdict:
                 store.slot[slot].verdict = _TOUCHED
                 _push(hit, np.int64(slot))
-    for i in range(k):
-        if vertex.usable >> i & 1:
-            for edge in range(vertex.first, vertex.end):
-                if state.layers[edge] >> i & 1:
-                    for slot in store.pool[_span(store, columns + state.neighbour[edge])]:
-                        store.slot[slot].count += 1
-            face, step = _ON_FACE * (vertex.chosen >> i & 1), 1 - 2 * vertex.contrary
-            for place in range(1, hit[0] + 1):
-                entry = store.slot[hit[place]]
-                gap = state.gap[v, i] + step * entry.count
-                entry.verdict |= face * (gap == 0) | _ESCAPED * (gap > 0)
-                entry.count = 0
+    for i in range(vertex.layer_count):
+        for edge in range(vertex.first, vertex.end):
+            if state.layers[edge] >> i & 1:
+                for slot in store.pool[_span(store, columns + state.neighbour[edge])]:
+                    store.slot[slot].count += 1
+        face, step = _ON_FACE * (vertex.chosen >> i & 1), 1 - 2 * vertex.contrary
+        for place in range(1, hit[0] + 1):
+            entry = store.slot[hit[place]]
+            gap = state.gap[v, i] + step * entry.count
+            entry.verdict |= face * (gap == 0) | _ESCAPED * (gap > 0)
+            entry.count = 0
     height = 0
     for place in range(1, hit[0] + 1):
         found = hit[place]
@@ -487,7 +506,9 @@ def _find_hits(state: State, store: Store, v: int) -> None:
 
 @inlined
 def _toggle(state: State, slot: int) -> None:
-    state.vertex[slot // state.size.shape[1]].chosen ^= 1 << slot % state.size.shape[1]
+    v = slot // state.size.shape[1]
+    state.vertex[v].chosen ^= 1 << slot % state.size.shape[1]
+    _enlist(state, v)
 
 
 @allocation_free
@@ -509,14 +530,17 @@ def _stage(state: State, store: Store, slot: int, start: Array, v: int, steps: i
 
 
 @allocation_free
-def _realise(state: State, store: Store, v: int, old: int, slack: float, steps: int) -> bool:
+def _realise(state: State, store: Store, v: int, old: int, slack: float, failures: int) -> bool:
     """Stage all configurations that v's proposal needs, evicting at most `slack` slots."""
     vertex, k, totals = state.vertex[v], state.size.shape[1], state.totals[0]
+    steps = min(_FEWEST_STEPS + 3 * failures, _MOST_STEPS)
+    if failures > STUCK and _chance(0.5):  # a small tight spot needs many moves, not long repairs
+        steps = min(steps, 3 * (vertex.end - vertex.first))
     _settle(state, v)
     waiting = vertex.chosen
     while waiting:  # new and small slots first, as they are the likeliest to fail
         pending, i = waiting & ~old or waiting, -1
-        for j in range(k):
+        for j in range(vertex.layer_count):
             if pending >> j & 1 and (i < 0 or state.size[v, j] < state.size[v, i]):
                 i = j
         waiting ^= 1 << i
@@ -529,14 +553,18 @@ def _realise(state: State, store: Store, v: int, old: int, slack: float, steps: 
             return False
     _fit_corner(state, store, v, np.int64(1), np.int64(store.staged[0]))
     if _faces(state, v):
-        return False
+        # A face through the all-zero configuration lengthens every other, so it is a last resort.
+        gaining = popcount(vertex.chosen) > popcount(old) and not store.evicted[0]
+        worthwhile = failures > STUCK and (gaining or _chance(100 / (1 + totals.slots)))
+        if not worthwhile or _count_violations(state) > _FREE_STEPS // 3:
+            return False
     _find_hits(state, store, v)
     slack -= _COST_OF_A_HIT * min(store.hit[0], 100)
     for place in range(1, store.hit[0] + 1):
         slot = np.int64(store.hit[place])
         if store.evicted[0] > slack or totals.stop:
             return False
-        if state.vertex[slot // k].chosen >> slot % k & 1:
+        if _is_chosen(state, slot):
             _stage(state, store, slot, store.pool[_span(store, slot)], v, steps)
     entries = totals.entries + store.staged[0]
     fits = entries <= MAX_ENTRIES and totals.pool_used + 8 * entries <= len(store.pool)
@@ -544,15 +572,25 @@ def _realise(state: State, store: Store, v: int, old: int, slack: float, steps: 
 
 
 @allocation_free
-def _move(state: State, store: Store, v: int, growing: bool, steps: int) -> None:
+def _move(state: State, store: Store, v: int, growing: bool, failures: int, heat: float) -> None:
     vertex, k, totals = state.vertex[v], state.size.shape[1], state.totals[0]
     old = vertex.chosen
     for i in range(k):
         store.spare[0, i] = state.corner[v, i]
     store.staged[0] = store.evicted[0] = 0
-    slack = growing - _TEMPERATURE * np.log(1 - np.random.random())
-    if _propose(state, store, v, growing) and _realise(state, store, v, old, slack, steps):
-        gain = growing - store.evicted[0]
+    slack, proposed = -heat * np.log(1 - np.random.random()), True
+    if growing and vertex.advice_left > 0 and _chance(0.5):
+        vertex.chosen, vertex.advice_left = vertex.advice, vertex.advice_left - 1
+        for i in range(vertex.layer_count):
+            advised = vertex.chosen >> i & 1
+            state.corner[v, i] = state.advised_corner[v, i] if advised else state.size[v, i]
+        slack += 2 * np.random.random()  # the evicted neighbours have advice that fits this
+        failures += STUCK
+    else:
+        proposed = _propose(state, store, v, growing, failures > STUCK)
+    gain = popcount(vertex.chosen) - popcount(old)
+    if proposed and _realise(state, store, v, old, slack + gain, failures):
+        gain -= store.evicted[0]
         if gain < 0:
             _save(state, store)
         totals.slots += gain
@@ -563,6 +601,7 @@ def _move(state: State, store: Store, v: int, growing: bool, steps: int) -> None
                 _push(store.evicted, v * k + i)
         for place in range(1, store.evicted[0] + 1):
             _replace(state, store, np.int64(store.evicted[place]), store.staged[:0])
+            store.slot[store.evicted[place]].stored = 0
         if gain > 0:
             vertex.failures = 0
             return
@@ -574,6 +613,16 @@ def _move(state: State, store: Store, v: int, growing: bool, steps: int) -> None
             state.corner[v, i] = store.spare[0, i]
         _settle(state, v)
     vertex.failures += growing
+
+
+@inlined
+def _heat(vertex: Any, sweep: int) -> float:
+    """The mean loss that a move may accept. All stuck places cool together, to count at once."""
+    if vertex.failures > STUCK and sweep % 200 < 8:
+        return 3.0
+    if vertex.failures > STUCK and sweep % 400 < 100 and vertex.end - vertex.first < 12:
+        return 0.5
+    return 0.15
 
 
 @inlined
@@ -607,18 +656,19 @@ def climb(state: State, store: Store, seed: int) -> None:
             totals.slots += 1
             place += 2 + staged[place + 1]
         _fit_corner(state, store, v, first, place)
-    totals.best = totals.slots
+    totals.best, sweep = totals.slots, 0
     while not totals.stop and totals.slots < totals.upper:
         _list_needy(state, store.needy)
+        sweep += 1
         for place in range(1, store.needy[0] + 1):
             if totals.stop:
                 break
             v = np.int64(store.needy[place])
             vertex = state.vertex[v]
-            steps = min(_FEWEST_STEPS + 5 * vertex.failures, _MOST_STEPS)
+            failures, heat = vertex.failures, _heat(vertex, sweep)
             growing = vertex.failures < _PLAIN_ATTEMPTS or _chance(0.8)
             if not growing:  # let a neighbour make room
                 v = np.int64(state.neighbour[vertex.first + _below(vertex.end - vertex.first)])
             if growing or state.vertex[v].chosen:
-                _move(state, store, v, growing, steps)
+                _move(state, store, v, growing, failures, heat)
     _save(state, store)
