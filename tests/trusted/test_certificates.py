@@ -253,3 +253,9 @@ def test_the_encodings_are_frozen():
     formulas = [size_clauses(name, vertices, [2, 2], 4) for name in ("product-1", "face-1")]
     formulas.append(dealing_clauses([[1, 6, 9], [3, 12]], 4))
     assert hashlib.sha256(json.dumps(formulas).encode()).hexdigest()[:16] == "600e4f4cb1ac6f54"
+
+
+def test_a_capacity_above_the_layer_count_is_refused_before_its_formula_is_built():
+    stored = json.loads((ROOT / "tests/data/certificates/product.json").read_text())
+    stored["upper_evidence"]["capacities"][0]["at_most"] = 1000
+    assert "a capacity is not in" in recheck(stored).reason

@@ -157,9 +157,8 @@ def check_refutation(instance: Instance, upper: int, evidence: dict[str, Any]) -
     name, vertices = evidence["encoding"], unknown_vertices(instance)
     require(name in ENCODINGS, "the encoding is unknown")
     require(len(evidence["capacities"]) == len(vertices), "each unknown vertex needs a capacity")
-    capacities = [
-        whole(entry["at_most"], 1, 1000, "a capacity") for entry in evidence["capacities"]
-    ]
+    # A formula doubles with each slot. Refusing more than k saves that time and assumes nothing.
+    capacities = [whole(c["at_most"], 1, instance.k, "a capacity") for c in evidence["capacities"]]
     proofs = [entry["proof"] for entry in evidence["capacities"]]
     for vertex, c, proof in set(zip(map(Vertex.alone, vertices), capacities, proofs, strict=True)):
         check_proof(size_clauses(name, [vertex], [c + 1], c + 1), unpack_proof(proof))
