@@ -91,8 +91,8 @@ def reader_rows(folder: Path) -> list[tuple[str, float]]:
     layers = folder / "layers"
     for i in range(3):
         write_text(layers / f"G_{i + 1}.edges", "".join(lines[i::3]))
-    ours, _ = timed(lambda: load_one(layers), runs=1)
-    theirs, _ = timed(lambda: [nx.read_edgelist(file) for file in layers.iterdir()], runs=1)
+    ours, _ = timed(lambda: load_one(layers).network.edge_count, runs=3)
+    theirs, _ = timed(lambda: len([nx.read_edgelist(file) for file in layers.iterdir()]), runs=3)
     return [("`read_network`", ours), ("networkx `read_edgelist`", theirs)]
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import verify
 from verify.cli.app import COMMANDS
+from verify.cli.common import progress_bar
 from verify.files import write_text
 
 CENSUS = "--n", 3, "--k", 2
@@ -149,3 +150,13 @@ def test_help_lists_every_command_and_sorts_the_options_of_ndim(cli):
     for_file, for_census = cli("ndim", "--help").out.split("Options for")[1:]
     assert "--engine" in for_file
     assert "--shard" in for_census
+
+
+def test_a_bar_can_run_without_a_time_limit(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with progress_bar("searching") as update:
+        for done in range(3):
+            update(done, float("inf"), "4 ≤ Ndim ≤ 6")
+    drawn = capsys.readouterr().err
+    assert "4 ≤ Ndim ≤ 6" in drawn
+    assert "left" not in drawn

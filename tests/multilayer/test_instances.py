@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify import InputError, Network, read_network, read_networks, tables
+from verify import InputError, Network, pac_sample_size, read_network, read_networks, tables
 from verify.multilayer.formats import builder, load_one
 from verify.multilayer.network import as_network
 
@@ -97,3 +97,9 @@ def test_large_and_small_files_are_simplified_alike(tmp_path, monkeypatch, edges
         monkeypatch.setattr(builder, "_EDGES_WORTH_NUMPY", limit)
         loaded.append(load_one(path))
     assert loaded[0] == loaded[1]
+
+
+@pytest.mark.parametrize("counts", [(-1, -2), (2.5, 2)])
+def test_a_sample_size_needs_whole_counts(counts):
+    with pytest.raises(InputError, match="whole numbers"):
+        pac_sample_size(*counts, 0.1, 0.1)

@@ -103,19 +103,26 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[object]], align: st
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[..., None]]:
-    """Yield `update(done, total, label=None)`, which draws a bar if stderr is a terminal."""
+    """Yield `update(done, total, label=None)`, which draws a bar if stderr is a terminal.
+
+    An endless total draws a bar that only pulses.
+    """
     if not sys.stderr.isatty():
         yield lambda *_arguments: None
         return
     from rich import progress
     from rich.console import Console
+    from rich.text import Text
+
+    class TimeLeft(progress.TimeRemainingColumn):
+        def render(self, task: progress.Task) -> Text:
+            return Text() if task.time_remaining is None else super().render(task) + " left"
 
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
-        progress.TimeRemainingColumn(),
-        progress.TextColumn("left"),
+        TimeLeft(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
@@ -123,6 +130,8 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
         task = bar.add_task(label, total=None)
 
         def update(done: float, total: float, label: str | None = None) -> None:
-            bar.update(task, completed=done, total=total, description=label)
+            bar.update(
+                task, completed=done, total=total if total < 1e18 else None, description=label
+            )
 
         yield update

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from math import floor
+from numbers import Integral
 
 from verify.errors import InputError
 from verify.multilayer.network import Network
@@ -14,12 +15,14 @@ MAX_RATE_DIGITS = 100
 
 def pac_sample_size(sigma: int, k: int, epsilon: Rate, delta: Rate) -> int:
     """Theorem 3.3: ⌈σk/ε · log(σk/δ)⌉."""
-    return _union_bound(sigma * k, sigma * k / rate(epsilon, "epsilon"), delta)
+    return _union_bound(_pairs(sigma, k), sigma * k / rate(epsilon, "epsilon"), delta)
 
 
 def pmac_sample_size(sigma: int, k: int, epsilon: Rate, delta: Rate, beta: Rate) -> int:
     """Theorem 3.4: ⌈k/(εβ) · log(σk/δ)⌉."""
-    return _union_bound(sigma * k, k / (rate(epsilon, "epsilon") * rate(beta, "beta")), delta)
+    return _union_bound(
+        _pairs(sigma, k), k / (rate(epsilon, "epsilon") * rate(beta, "beta")), delta
+    )
 
 
 def equation_2_as_printed(network: Network, epsilon: Rate, delta: Rate) -> int:
@@ -43,6 +46,12 @@ def average_degree(network: Network) -> Fraction:
     """The mean degree over V′ once the layers are merged into one simple graph."""
     degrees = (len(set().union(*network.neighbourhoods[v])) - 1 for v in network.unknown)
     return Fraction(sum(degrees), network.sigma or 1)
+
+
+def _pairs(sigma: int, k: int) -> int:
+    if not all(isinstance(count, Integral) and count >= 0 for count in (sigma, k)):
+        raise InputError(f"sigma and k must be whole numbers from 0, not {sigma!r} and {k!r}")
+    return int(sigma * k)
 
 
 def rate(value: Rate, name: str) -> Fraction:
