@@ -1,22 +1,27 @@
 """`shatter`, against the literal definition."""
 
+import json
 import random
+from functools import reduce
 from itertools import combinations, product
+from operator import or_
 
 import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import networks
+from support import ROOT, networks
 
 from verify import certificate, recheck, shatter
 from verify.census.classes import graph_classes, instance_classes
 from verify.dimension import dealing, shattering
+from verify.dimension.dealing_shortcuts import Cases
 from verify.dimension.pnn import largest_pnn_set
 from verify.errors import InputError, Undecided
 from verify.multilayer.configurations import format_bits, parse_bits
 from verify.multilayer.dynamics import successor, threshold_choices
 from verify.multilayer.network import as_network
+from verify.solvers.budget import Budget
 from verify.trusted.definition import Oracle
 
 ENGINES = ["sat", "smt"]
@@ -115,6 +120,41 @@ def test_a_pigeonhole_is_refuted_by_weights():
     assert recheck(proof).valid
     proof["instance"]["unknown"].append(30)
     assert not recheck(proof).valid
+
+
+def stored_cases():
+    return json.loads((ROOT / "tests/data/shatter-by-cases.json").read_text())
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_pigeonhole_that_no_single_weighing_refutes_has_a_minimal_core(engine):
+    stored = stored_cases()
+    network, everyone = stored["instance"], set(range(stored["instance"]["n"]))
+    members = [
+        set(c["ones"]) if "ones" in c else everyone - set(c["zeros"])
+        for c in stored["configurations"]
+    ]
+    result = shatter(network, members, engine=engine, time_limit=600)
+    assert (result.shattered, result.minimal) == (False, True)
+    assert all(shatter(network, set(result.core) - {c}).shattered for c in result.core)
+    assert recheck(certificate(result)).valid
+
+
+def test_every_step_of_an_argument_by_cases_is_needed():
+    assert recheck(stored_cases()).valid
+    for place, step in enumerate(stored_cases()["evidence"]["steps"]):
+        for replacement in ([], [{"weights": [1] * len(stored_cases()["core"])}], [step, step]):
+            altered = stored_cases()
+            altered["evidence"]["steps"][place : place + 1] = replacement
+            assert not recheck(altered).valid
+
+
+@given(st.lists(st.lists(st.integers(1, 63), max_size=4), min_size=1, max_size=4))
+def test_cases_agree_with_trying_every_deal(shares):
+    cases = Cases(shares, 63)
+    assert cases.settle(600, Budget())
+    deals = product(*(options or [0] for options in shares))
+    assert cases.refuted == all(reduce(or_, picks) != 63 for picks in deals)
 
 
 @pytest.mark.parametrize("stop", [Undecided, KeyboardInterrupt])

@@ -8,7 +8,7 @@ from verify.dimension.large.evidence import capacity_evidence
 from verify.dimension.result import FACE_RULE, Dimension
 from verify.dimension.shattering import Shattering, listed
 from verify.dimension.witness import realise, stored_configuration
-from verify.errors import EngineFault, InputError
+from verify.errors import EngineFault, InputError, Undecided
 from verify.multilayer.configurations import parse_bits
 from verify.multilayer.network import Network
 from verify.solvers.budget import Budget
@@ -90,15 +90,25 @@ def dealing_proof(clauses: list[list[int]], budget: Budget) -> bytes:
 
 def _core_evidence(result: Shattering, budget: Budget) -> dict[str, Any]:
     from verify.dimension.dealing import SMALL_SET
-    from verify.dimension.dealing_shortcuts import overweight
+    from verify.dimension.dealing_shortcuts import Cases
     from verify.dimension.sat import checked
 
     shares, count = shares_of(result.network, result.core), len(result.core)
-    if count > SMALL_SET and (weights := overweight(shares, (1 << count) - 1, budget)):
-        return {"argument": "weights", "weights": [weights.get(j, 0) for j in range(count)]}
-    clauses = dealing_clauses(shares, count)
-    proof = checked(clauses, dealing_proof(clauses, budget))
-    return {"argument": "drat", "encoding": ENCODING, "proof": proof}
+    cases, seconds = Cases(shares, (1 << count) - 1), 1.0
+    # Either method can be hopeless where the other is quick, so they take turns.
+    while count <= SMALL_SET or not (cases.settle(seconds, budget) and cases.refuted):
+        clauses = dealing_clauses(shares, count)
+        try:
+            proof = dealing_proof(clauses, budget.at_most(seconds))
+        except Undecided:
+            if budget.expired:
+                raise
+            seconds *= 2
+        else:
+            return {"argument": "drat", "encoding": ENCODING, "proof": checked(clauses, proof)}
+    if len(cases.steps) == 1:
+        return {"argument": "weights", **cases.steps[0]}
+    return {"argument": "cases", "steps": cases.steps}
 
 
 def _shatter_certificate(result: Shattering, budget: Budget) -> dict[str, Any]:

@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from verify.dimension.dealing_shortcuts import Walk, overweight
+from verify.dimension.dealing_shortcuts import Cases, Walk
 from verify.errors import Undecided
 from verify.solvers.budget import Budget
 from verify.trusted.shattering import positions
 
 SMALL_SET = 10
-_HARD_EFFORT = 4  # about a second in all
+_HARD_WORK = 320  # effort × members: under a second for 200 members, and a few for 30
 
 
 class Deal(NamedTuple):
@@ -101,15 +101,17 @@ def deal(shares: list[list[int]], wanted: int, engine: str, budget: Budget, pati
     walk = Walk(shares, wanted)
     if walk.homeless:
         return Deal([], 1 << walk.homeless[0])
-    if not walk.deals_all(5, budget) and (weights := overweight(shares, wanted, budget)):
-        return Deal([], sum(1 << j for j in weights))
-    effort, dealer = 1, None
-    while not walk.deals_all(50 * effort, budget):
+    cases, effort, dealer = Cases(shares, wanted), 1, None
+    while not walk.deals_all(5, budget):
+        if cases.settle(0.05 * effort, budget):
+            return Deal([], cases.weighed) if cases.taken is None else Deal(cases.taken, 0)
+        if walk.deals_all(50 * effort, budget):
+            break
         dealer = dealer or DEALERS[engine](shares, wanted, budget)
         try:
             return dealer(budget.at_most(0.05 * effort))
         except Undecided:
-            if budget.expired or (effort >= _HARD_EFFORT and not patient):
+            if budget.expired or (effort * wanted.bit_count() >= _HARD_WORK and not patient):
                 raise
         effort *= 2
     return Deal(walk.taken(), 0)

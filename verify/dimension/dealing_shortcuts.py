@@ -1,16 +1,19 @@
 """Two shortcuts for dealing out large sets, which are pigeonhole problems to a solver.
 
-A local search looks for a deal, and a linear program for weights that rule one out. Neither is
+A local search looks for a deal, and linear programs for weights that rule one out. Neither is
 trusted: a deal is replayed from thresholds, and weights are confirmed in whole numbers.
 """
 
 import math
 import random
 from collections.abc import Iterator
+from functools import reduce
 from multiprocessing.pool import ThreadPool
+from operator import and_, or_
+from typing import Any
 
 from verify.solvers.budget import Budget
-from verify.trusted.shattering import outweighs, positions
+from verify.trusted.shattering import MAX_OPEN_CASES, outweighs, positions, split
 
 _NOBODY = -1
 _WEIGHT_SCALE = 1_000_000
@@ -90,15 +93,63 @@ class Walk:
         return found
 
 
-def overweight(shares: list[list[int]], wanted: int, budget: Budget) -> dict[int, int]:
-    """Weights under which the wanted members are more than the vertices can carry, or {}."""
+class Cases:
+    """Splits on whether a vertex holds a member, until weights refute each case or a deal shows."""
+
+    def __init__(self, shares: list[list[int]], wanted: int) -> None:
+        self._open, self._wanted, self._given_up = [shares], wanted, False
+        self.steps: list[dict[str, Any]] = []  # as certificates store them
+        self.weighed = 0  # the members that some refutation needs
+        self.taken: list[int] | None = None
+
+    @property
+    def refuted(self) -> bool:
+        return not self._open
+
+    def settle(self, seconds: float, budget: Budget) -> bool:
+        """Work for one step and then for the rest of this time. Says whether there is an answer."""
+        turn = budget.at_most(seconds)
+        while self._open and self.taken is None and not self._given_up:
+            self._step(self._open[-1], budget)
+            if turn.expired:
+                break
+        return self.refuted or self.taken is not None
+
+    def _step(self, shares: list[list[int]], budget: Budget) -> None:
+        weights, mixtures = _relax(shares, self._wanted, budget)
+        if outweighs(weights, shares):
+            self._open.pop()
+            self.weighed |= sum(1 << j for j in weights)
+            listed = [weights.get(j, 0) for j in range(self._wanted.bit_length())]
+            self.steps.append({"weights": listed})
+            return
+        doubts = [
+            (abs(sum(x if share >> j & 1 else -x for share, x in mixture.items())), v, j)
+            for v, mixture in enumerate(mixtures)
+            for j in positions(reduce(or_, mixture, 0) & ~reduce(and_, mixture, -1))
+        ]
+        taken = [max(mixture, default=0) for mixture in mixtures]
+        if reduce(or_, taken, 0) == self._wanted:
+            self.taken = taken
+        elif doubts and len(self._open) < MAX_OPEN_CASES:
+            _, vertex, member = min(doubts)
+            self._open[-1:] = split(shares, vertex, member)
+            self.steps.append({"vertex": vertex, "member": member})
+        else:
+            self._given_up = True
+
+
+def _relax(
+    shares: list[list[int]], wanted: int, budget: Budget
+) -> tuple[dict[int, int], list[dict[int, float]]]:
+    """The weights hardest to carry, and the best deal if each vertex may mix its shares."""
     import numpy as np
     from scipy.optimize import linprog
     from scipy.sparse import coo_array
 
     # Maximise Σ weight − Σ load, where each vertex's load is at least the weight of each share.
     first_load = wanted.bit_length()
-    options = [(v, share & wanted) for v, row in enumerate(shares) for share in row]
+    options = [(v, part) for v, row in enumerate(shares) for part in {s & wanted for s in row}]
     entries = [(r, j, 1) for r, (_, share) in enumerate(options) for j in positions(share)]
     entries += [(r, first_load + v, -1) for r, (v, _) in enumerate(options)]
     rows, columns, values = np.array(entries, dtype=np.int32).reshape(-1, 3).T
@@ -112,7 +163,11 @@ def overweight(shares: list[list[int]], wanted: int, budget: Budget) -> dict[int
     }
     with ThreadPool(1) as pool:  # this thread only waits, so it sees Ctrl-C
         solution = pool.apply(linprog, kwds=program)
+    mixtures: list[dict[int, float]] = [{} for _ in shares]
     if not solution.success:
-        return {}
+        return {}, mixtures
+    for (v, share), price in zip(options, solution.ineqlin.marginals, strict=True):
+        if -price * _WEIGHT_SCALE > 1:
+            mixtures[v][share] = -price
     weights = {j: w for j in positions(wanted) if (w := round(solution.x[j] * _WEIGHT_SCALE)) > 0}
-    return weights if outweighs(weights, shares) else {}
+    return weights, mixtures

@@ -24,6 +24,7 @@ ENCODING = "dealing-1"
 MAX_MEMBERS = 10_000
 MAX_SCORES = 50_000_000
 MAX_FUNCTIONS = 200_000
+MAX_OPEN_CASES = 1_000
 
 Levels = list[list[int]]  # [i]: for each threshold on layer i, the members that reach it
 
@@ -117,6 +118,28 @@ def outweighs(weights: dict[int, int], shares: Iterable[list[int]]) -> bool:
     return sum(weights.values()) > sum(carried)
 
 
+def split(shares: list[list[int]], vertex: int, member: int) -> list[list[list[int]]]:
+    """Two cases that cover every deal: the vertex's share lacks the member, or holds it."""
+    sides = ([share for share in shares[vertex] if share >> member & 1 == side] for side in (0, 1))
+    return [[*shares[:vertex], options, *shares[vertex + 1 :]] for options in sides]
+
+
+def _check_cases(steps: list[dict[str, Any]], shares: list[list[int]], count: int) -> None:
+    """Each step takes the latest open case, and splits it or closes it by weights."""
+    cases = [shares]
+    for step in steps:
+        case = cases.pop()
+        if "weights" in step:
+            weights = {j: whole(w, 0, 10**12, "a weight") for j, w in enumerate(step["weights"])}
+            require(len(weights) == count, "each member of the core needs a weight")
+            require(outweighs(weights, case), "the vertices can carry the members' whole weight")
+        else:
+            vertex = whole(step["vertex"], 0, len(shares) - 1, "a position in V′")
+            cases += split(case, vertex, whole(step["member"], 0, count - 1, "a member"))
+            require(len(cases) <= MAX_OPEN_CASES, "too many cases are open at once")
+    require(not cases, "a case is left open")
+
+
 def all_shares(instance: Instance, members: Sequence[tuple[int, set[int]]]) -> list[list[int]]:
     everyone = (1 << len(members)) - 1
     rows = zip(instance.unknown, all_levels(instance, members), strict=True)
@@ -149,9 +172,9 @@ def check(certificate: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
     members = [read_configuration(entry, instance.n) for entry in core]
     shares = all_shares(instance, members)
     if evidence["argument"] == "weights":
-        weights = {j: whole(w, 0, 10**12, "a weight") for j, w in enumerate(evidence["weights"])}
-        require(len(weights) == len(core), "each member of the core needs a weight")
-        require(outweighs(weights, shares), "the vertices can carry the members' whole weight")
+        _check_cases([evidence], shares, len(core))
+    elif evidence["argument"] == "cases":
+        _check_cases(evidence["steps"], shares, len(core))
     else:
         require(evidence["argument"] == "drat", "the argument is unknown")
         require(evidence["encoding"] == ENCODING, "the encoding is unknown")
