@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from verify.errors import InputError
 
@@ -131,9 +131,19 @@ def replacing(path: PathLike) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def writing_text(path: PathLike) -> Iterator[TextIO]:
+    """A name that is no valid Unicode, as JSON and file names allow, is written as an escape."""
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        yield file
+
+
 def write_text(path: PathLike, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+    with writing_text(path) as file:
+        file.write(text)
 
 
 def refuse_overwrite(output: PathLike | None, source: PathLike) -> None:

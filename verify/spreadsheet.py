@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable, Sequence
 
-from verify.files import PathLike, replacing
+from verify.files import PathLike, writing_text
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -19,7 +19,7 @@ def text_cell(value: object) -> object:
 
 def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write the rows as they come; the file appears whole or not at all."""
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with writing_text(path) as file:
         # Quoting all text keeps it in one cell in spreadsheets that split at semicolons too.
         writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(map(text_cell, header))

@@ -83,6 +83,12 @@ def test_writing_follows_links_keeps_permissions_and_spares_pipes():
     assert Path("pipe").is_fifo()
 
 
+def test_a_name_that_is_not_unicode_is_written_as_an_escape(cli):
+    Path("net.json").write_text(r'{"n": 1, "layers": [[]], "names": ["\ud800"]}')
+    assert cli("learn", "net.json", "--target", "random", "--out", "out.csv").status == 0
+    assert r"\ud800" in Path("out.csv").read_text()
+
+
 def test_an_export_takes_one_line_and_tells_of_older_files(cli):
     assert "wrote 2 files in out\n" in cli("shatter", "net.csv", "100", "--export", "out").err
     assert "such as set.cnf, are from another run" in cli("ndim", "net.csv", "--export", "out").err
@@ -97,6 +103,7 @@ def test_an_export_takes_one_line_and_tells_of_older_files(cli):
         ("ndim", "batch.jsonl", "--epsilon", 0.2),
         ("hunt", "n > 0", "net.csv", "--workers", 2),
         ("learn", "net.csv", "examples.csv", "--p-zero", 0.2),
+        ("experiment", 7, "--tests", 5),
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(cli, line):
@@ -126,7 +133,9 @@ def test_shatter_reads_its_set_from_a_file(cli, name, text):
     assert cli("shatter", "net.csv", name, "--json").json == expected
 
 
-@pytest.mark.parametrize("text", ["100\n11\n", "#\n1o0\n011", "\nx00\n011", "\na,b,c\n1,0,0"])
+@pytest.mark.parametrize(
+    "text", ["100\n11\n", "\n1,0,0,1", "#\n1o0\n011", "\nx00\n011", "\na,b,c\n1,0,0"]
+)
 def test_a_bad_line_of_the_set_is_named(cli, text):
     Path("set.txt").write_text(text)
     assert "set.txt, line 2" in refusal(cli("shatter", "net.csv", "set.txt"))

@@ -62,4 +62,4 @@ def _say_hunt(hunt: Hunt, places: Sequence[str]) -> None:
     if hunt.rules:
         say_rules(hunt.rules)
     if len(hunt.rules) > 1 and not hunt.counterexample:
-        say("These rules imply ndim <= capacity and ndim <= k*sigma, which only `check` tests.")
+        say("So ndim <= capacity and ndim <= k*sigma hold by construction; `check` tests them.")

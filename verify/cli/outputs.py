@@ -21,9 +21,9 @@ class Kind(NamedTuple):
 
 
 FOLDER = Kind("a folder")
-CERTIFICATE = Kind("a certificate", rb'"format":\s*"verify-certificate"')
-RESULT = Kind("a saved result", rb'"format":\s*"verify-(census|sample|hunt)"|^\{"verdict":')
-SHARD = Kind("a shard", rb'"format":\s*"verify-shards"')
+CERTIFICATE = Kind("a certificate", rb'^\{\s*"format":\s*"verify-certificate"')
+RESULT = Kind("a saved result", rb'^\{\s*"format":\s*"verify-(census|sample|hunt)"|^\{"verdict":')
+SHARD = Kind("a shard", rb'^\{\s*"format":\s*"verify-shards"')
 TABLE = Kind("an exported census", rb"and_vertices")
 PAGE = Kind("a page made by `hunt`", rb"Generated.by.verify")
 THRESHOLDS = Kind("a result of `learn`", rb'^"vertex","|"tests": \d+, "loss":')

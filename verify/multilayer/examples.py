@@ -83,6 +83,8 @@ def _table_configurations(table: Table, network: Network) -> list[tuple[str, Any
             order = list(map(column_finder(cells), map(network.name, range(n))))
             if sorted(order) != list(range(n)):
                 raise table.error(line, "expected states, or a header that names each vertex")
+        elif n > 1 and len(cells) > 1 and sum(len(cell) == 1 for cell in cells) > 1:
+            raise table.error(line, f"expected {n} columns, each 0 or 1, not {reprlib.repr(cells)}")
         elif found or re.search("[01]", "".join(cells)):  # else it is a title
             found += [(f"line {line}", cell) for cell in cells]
     return found

@@ -120,11 +120,11 @@ def learn(
         raise InputError(f"the target has no thresholds for vertex {network.name(missing)!r}")
     else:
         count = check_count(enough if samples is None else samples, "samples", 0)
-        thresholds = fit_to_target(network, given, Batch(0, [0] * network.n), network.unknown)
-        for done, batch in random_batches(network.n, count, p_zero, Random(f"training {seed}")):
-            thresholds = _merged(
-                network, thresholds, fit_to_target(network, given, batch, network.unknown)
-            )
+        batches = random_batches(network.n, count, p_zero, Random(f"training {seed}"))
+        thresholds = ()
+        for done, batch in batches if count else [(0, Batch(0, [0] * network.n))]:
+            fitted = fit_to_target(network, given, batch, network.unknown)
+            thresholds = _merged(network, thresholds, fitted) if thresholds else fitted
             report(done, count + tests)
     mistakes = 0
     for done, batch in random_batches(network.n, tests, p_zero, Random(f"tests {seed}")):

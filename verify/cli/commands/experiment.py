@@ -59,7 +59,9 @@ def command(
     from verify.report.experiments import experiment
 
     if not networks:
-        refuse_options(context, "without --network", "format", "unknown", "master")
+        refuse_options(context, "without --network", "format", "unknown", "master", "credit")
+    if figures == [7]:
+        refuse_options(context, "to Figure 7, which measures no loss", "tests")
     reserve({"--out": (out, FOLDER)})
     loaded = [load_network(path, format, unknown, master) for path in networks or ()]
     options = [

@@ -35,6 +35,8 @@ def command(
     parts: list[tuple[PathLike, Progress]] = [(file, Progress.load(file)) for file in files]
     settings = parts[0][1].parameters or {}
     scope = [settings[key] for key in ("n", "k", "sigma", "master")]
+    if not settings.get("audit"):
+        refuse_options(context, "without an audit to run", "workers")
     if settings["job"] == "hunt":
         from verify.claims.hunting.conjecture import Conjecture
         from verify.claims.hunting.sweep import HuntJob
