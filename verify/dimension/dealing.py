@@ -13,7 +13,8 @@ from verify.solvers.budget import Budget
 from verify.trusted.shattering import positions
 
 SMALL_SET = 10
-_HARD_WORK = 320  # effort × members: under a second for 200 members, and a few for 30
+# Effort × members². Small sets yield to patience; at 200 members it gives up within a second.
+_HARD_WORK = 50_000
 
 
 class Deal(NamedTuple):
@@ -103,15 +104,15 @@ def deal(shares: list[list[int]], wanted: int, engine: str, budget: Budget, pati
         return Deal([], 1 << walk.homeless[0])
     cases, effort, dealer = Cases(shares, wanted), 1, None
     while not walk.deals_all(5, budget):
-        if cases.settle(0.05 * effort, budget):
+        if cases.settle(0.08 * effort, budget):
             return Deal([], cases.weighed) if cases.taken is None else Deal(cases.taken, 0)
         if walk.deals_all(50 * effort, budget):
             break
         dealer = dealer or DEALERS[engine](shares, wanted, budget)
         try:
-            return dealer(budget.at_most(0.05 * effort))
+            return dealer(budget.at_most(0.02 * effort))
         except Undecided:
-            if budget.expired or (effort * wanted.bit_count() >= _HARD_WORK and not patient):
+            if budget.expired or (effort * wanted.bit_count() ** 2 >= _HARD_WORK and not patient):
                 raise
         effort *= 2
     return Deal(walk.taken(), 0)
