@@ -11,6 +11,7 @@ from support import ROOT, reference
 import verify
 
 EXAMPLES = ROOT / "small_instances" / "dimension"
+HARD = [nx.empty_graph(12), nx.cycle_graph(12), nx.complete_graph(12)]  # and without twins
 
 
 @pytest.fixture
@@ -53,10 +54,10 @@ def test_every_engine_gives_a_certificate_that_rechecks(cli, tmp_path, engine):
 
 @pytest.mark.parametrize("engine", ["search", "sat", "smt"])
 def test_a_time_limit_gives_an_interval_and_no_guess(cli, stored, engine):
-    path = stored([nx.star_graph(11), nx.complete_graph(12)])
+    path = stored(HARD)
     result = cli("ndim", path, "--engine", engine, "--time-limit", 0, "--json").json
     assert result["ndim"] is None
-    assert result["lower"] <= 22 < result["upper"]
+    assert result["lower"] <= 30 < result["upper"]
     assert "Ndim =" not in cli("ndim", path, "--engine", engine, "--time-limit", 0).out
 
 
@@ -108,7 +109,7 @@ def test_the_input_is_never_overwritten(cli, stored):
 
 def test_ctrl_c_prints_the_best_so_far(stored):
     easy = json.dumps({"n": 1, "layers": [[]]})
-    hard = verify.Network.from_graphs([nx.star_graph(11), nx.complete_graph(12)]).to_json()
+    hard = verify.Network.from_graphs(HARD).to_json()
     path = stored(f"{easy}\n{json.dumps(hard)}\n{easy}", "batch.jsonl")
     command = [sys.executable, "-m", "verify", "ndim", path, "--time-limit", "600", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:

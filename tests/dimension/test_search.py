@@ -12,7 +12,7 @@ from support import networks, reference
 import verify
 from verify.census.family import Family
 from verify.census.sampling import random_batch
-from verify.census.sweep import solved_batches
+from verify.census.sweep import batches
 from verify.dimension.batch import Batch
 from verify.dimension.capacity import capacity_sum
 from verify.dimension.faces import solver, table
@@ -37,6 +37,11 @@ def assert_equals_oracle(network, claimed, witness):
     oracle = Oracle(network.to_json())
     assert len(oracle.largest_shattered_set()) == claimed, network.to_json()
     assert oracle.is_shattered(member.configuration(network.n) for member in witness)
+
+
+def solved_batches(n, k, *roles):
+    engine = Solver(n, k, brute_force=True)
+    return (engine.solve(batch, stop_flag()) for batch in batches(n, k, *roles))
 
 
 def census_rows(n, k, master):
@@ -160,8 +165,8 @@ def test_skipping_what_failed_for_a_twin_changes_no_answer(k, monkeypatch):
     with_twins = Solver(8, k).solve(batch, stop_flag())
     assert (with_twins.ndim < with_twins.capacity).sum() > 20
 
-    def loners(batch, spacing):
-        return np.tile(1 << np.arange(batch.n) * spacing, (len(batch), 1))
+    def loners(closed, _unknown, _conjunctive, spacing):
+        return np.tile(1 << np.arange(8) * spacing, (len(closed), 1))
 
     monkeypatch.setattr(solver, "twin_classes", loners)
     assert np.array_equal(Solver(8, k).solve(batch, stop_flag()).ndim, with_twins.ndim)
@@ -172,10 +177,10 @@ def test_twins_bring_twelve_vertices_within_reach():
 
 
 def test_a_stopped_search_gives_a_bound_and_no_answer():
-    network = as_network([nx.empty_graph(12), nx.complete_graph(12)])
-    result = search(network, Budget(0))
+    network = as_network([nx.empty_graph(12), nx.cycle_graph(12), nx.complete_graph(12)])
+    result = search(network, Budget(0.05))
     assert result.ndim is None
-    assert 22 <= result.upper <= 24
+    assert 24 <= result.upper <= 36
     assert search(as_network([nx.empty_graph(12)] * 2)).ndim == 12
 
 

@@ -37,9 +37,10 @@ class Solver:
         ndim, capacity = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.int64)
         shares = np.empty((count, batch.n), dtype=np.uint8)
         members = np.empty((count, width), dtype=np.uint16)
+        problem = batch.closed, batch.unknown, batch.conjunctive
         twins = np.empty((0, batch.n), dtype=np.int64)
         if table.words > PLAIN_WORDS:
-            twins = twin_classes(batch, CEILING_BITS)
+            twins = twin_classes(*problem, CEILING_BITS)
         done = 0
         while done < count:
             numbers, new = table.admit(batch.select(slice(done, None)), stop)
@@ -56,7 +57,6 @@ class Solver:
             if done < rows.stop:
                 raise Stopped(int(ndim[done]))
         scratch = np.empty((2, batch.k), dtype=np.int64)
-        problem = batch.closed, batch.unknown, batch.conjunctive
         row = first_invalid_row(*problem, ndim, shares, members, scratch)
         if row != ALL_VALID:
             instance = json.dumps(batch.network(row).to_json())

@@ -4,25 +4,31 @@ A swap of twins fixes every other vertex's options and maps the twins' options t
 the search may let twins take their options in table order, instead of trying every order.
 """
 
-from itertools import combinations
-
 import numpy as np
 
-from verify.dimension.batch import Batch, Integers
+from verify.dimension.batch import Integers, Masks
+from verify.jit import kernel
 
 
-def twin_classes(batch: Batch, spacing: int) -> Integers:
+@kernel
+def twin_classes(closed: Masks, unknown: Masks, conjunctive: Masks, spacing: int) -> Integers:
     """`[row, v]` has bit u·spacing set for u = v and for each twin u whose table mirrors v's."""
-    closed = np.ascontiguousarray(batch.closed.transpose(1, 2, 0))
-    vertices = np.arange(batch.n)[:, None]
-    roles = (batch.unknown >> vertices & 1) * (1 + (batch.conjunctive >> vertices & 1))
-    classes = np.repeat(1 << vertices * spacing, len(batch), axis=1)
-    for u, v in combinations(range(batch.n), 2):
-        alike = ((closed[u] ^ closed[v]) | (1 << u | 1 << v) == 1 << u | 1 << v).all(axis=0)
-        rows = np.flatnonzero(alike & (roles[u] == roles[v]))
-        # Options are listed with the layers sorted by mask, so both must sort them the same way.
-        orders = np.argsort(closed[:, :, rows][[u, v]], axis=1, kind="stable")
-        rows = rows[(orders[0] == orders[1]).all(axis=0)]
-        classes[u, rows] |= 1 << v * spacing
-        classes[v, rows] |= 1 << u * spacing
-    return np.ascontiguousarray(classes.T)
+    rows, n, k = closed.shape
+    classes = np.empty((rows, n), dtype=np.int64)
+    for row in range(rows):
+        for v in range(n):
+            classes[row, v] = 1 << v * spacing
+            for u in range(v):
+                pair = 1 << u | 1 << v
+                alike = unknown[row] & pair == pair
+                alike &= conjunctive[row] >> u & 1 == conjunctive[row] >> v & 1
+                for i in range(k if alike else 0):
+                    alike &= closed[row, u, i] | pair == closed[row, v, i] | pair
+                # Options are listed with the layers sorted by mask, so both must sort them alike.
+                for i in range(k if alike else 0):
+                    for j in range(i):
+                        rises = closed[row, u, j] < closed[row, u, i]
+                        alike &= rises == (closed[row, v, j] < closed[row, v, i])
+                classes[row, u] |= alike << v * spacing
+                classes[row, v] |= alike << u * spacing
+    return classes
