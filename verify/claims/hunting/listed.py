@@ -40,18 +40,17 @@ def hunt_listed(
             batch, solve = Batch.of([networks[i] for i in chunk]), _Engine(conjecture, seconds)
             try:
                 rows, bad = conjecture.try_on(batch, solve, stop_flag())
+                if len(bad):
+                    row = int(bad[batch.edges[bad].argmin()])
+                    measured = Measurements(batch.select(slice(row, row + 1)), solve)
+                    values = {name: int(measured[name][0]) for name in conjecture.names}
+                    broken.append((int(batch.edges[row]), chunk[row], values))
+                met += len(rows)
             except Undecided:
                 if len(chunk) == 1:
                     undecided += chunk
                 else:
                     waiting += [[index] for index in chunk]
-                continue
-            met += len(rows)
-            if len(bad):
-                row = int(bad[batch.edges[bad].argmin()])
-                measured = Measurements(batch.select(slice(row, row + 1)), solve)
-                values = {name: int(measured[name][0]) for name in conjecture.names}
-                broken.append((int(batch.edges[row]), chunk[row], values))
     _, position, values = min(broken) if broken else (0, None, {})
     return Hunt(
         conjecture.expression,
