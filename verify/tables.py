@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, repeat, takewhile
-from sys import intern
 
 from verify.errors import InputError
 from verify.files import MAX_FILE_BYTES, PathLike, read_text
@@ -117,7 +116,7 @@ def is_number(cell: str) -> bool:
 def _split(
     lines: Sequence[str], separator: str, quoted: bool, path: PathLike
 ) -> tuple[list[int], list[Cells]]:
-    """The line numbers and the rows. Names recur, so one copy of each saves half the memory."""
+    """The line numbers and the rows."""
     numbers: list[int] = []
     rows: list[Cells] = []
 
@@ -127,7 +126,7 @@ def _split(
                 cells.pop()
             if cells:
                 numbers.append(number)
-                rows.append(tuple(map(intern, cells)))
+                rows.append(tuple(cells))
 
     if quoted:
         add(_split_quoted(lines, separator, path))
@@ -136,7 +135,7 @@ def _split(
         block = lines[start : start + _LINES_AT_ONCE]
         if cells := _regular_cells(block, separator):
             numbers += range(start + 1, start + 1 + len(block))
-            rows += zip(*[map(intern, cells)] * (len(cells) // len(block)), strict=True)
+            rows += zip(*[iter(cells)] * (len(cells) // len(block)), strict=True)
         else:
             add(enumerate((_cells(line, separator) for line in block), start=start + 1))
     return numbers, rows

@@ -1,8 +1,9 @@
 """Edge lists and CSV: one edge a row, with names from `_nodes` and `_layers` files."""
 
 import reprlib
-from collections.abc import Mapping
-from itertools import chain, repeat
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import chain, count, repeat
 from operator import itemgetter
 from pathlib import Path
 
@@ -54,10 +55,10 @@ def add_vertex_list(builder: Builder, path: Path) -> None:
 def add_edges(builder: Builder, rows: EdgeRows, layout: Layout, default_layer: str) -> None:
     table = rows.table
     _check_widths(rows, layout)
-    ends = list(chain.from_iterable(map(itemgetter(layout.u, layout.v), table.rows)))
-    vertex_id = _ids(table, ends, builder.vertex_labels, "vertex")
-    number = {cell: builder.vertex_number(each) for cell, each in vertex_id.items()}
-    builder.ends.fromlist(list(map(number.__getitem__, ends)))
+    ends = chain.from_iterable(map(itemgetter(layout.u, layout.v), table.rows))
+    vertex_id, codes = _ids(table, ends, builder.vertex_labels, "vertex")
+    numbers = list(map(builder.vertex_number, vertex_id.values()))
+    builder.ends.fromlist(list(map(numbers.__getitem__, codes)))
     if layout.weight is not None:
         _count_weights(builder, table, layout.weight)
     if layout.layer is None or layout.other_layer is None:
@@ -65,11 +66,10 @@ def add_edges(builder: Builder, rows: EdgeRows, layout: Layout, default_layer: s
         return
     crossing = layout.layer != layout.other_layer
     picked = map(itemgetter(layout.layer, layout.other_layer), table.rows)
-    own = list(map(itemgetter(layout.layer), table.rows))
-    cells = list(chain.from_iterable(picked)) if crossing else own
-    layer_id = _ids(table, cells, builder.layer_labels, "layer")
-    number = {cell: builder.declare_layer(each) for cell, each in layer_id.items()}
-    builder.edge_layers.fromlist(list(map(number.__getitem__, own)))
+    cells = chain.from_iterable(picked) if crossing else map(itemgetter(layout.layer), table.rows)
+    layer_id, codes = _ids(table, cells, builder.layer_labels, "layer")
+    numbers = list(map(builder.declare_layer, layer_id.values()))
+    builder.edge_layers.fromlist(list(map(numbers.__getitem__, codes[:: 1 + crossing])))
     for line, row in table if crossing else ():
         layer, other_layer = layer_id[row[layout.layer]], layer_id[row[layout.other_layer]]
         if layer != other_layer:
@@ -150,21 +150,28 @@ def _check_widths(rows: EdgeRows, layout: Layout) -> None:
             raise table.error(line, f"expected {expected} columns, found {len(cells)}{hint}")
 
 
-def _ids(table: Table, cells: list[str], labels: Mapping[str, str], kind: str) -> dict[str, str]:
-    """The id of each of the cells, which come row by row. With labels, each must be listed."""
-    spellings = list(dict.fromkeys(cells))
+def _ids(
+    table: Table, cells: Iterable[str], labels: Mapping[str, str], kind: str
+) -> tuple[dict[str, str], list[int]]:
+    """The id of each spelling, and each cell's place among the spellings. Cells come row by row.
+
+    With a list of labels, each cell must be a listed id or label.
+    """
+    code_of = defaultdict[str, int](count().__next__)
+    codes = list(map(code_of.__getitem__, cells))
+    spellings = list(code_of)
     ids = plain_ids(spellings)
     if labels and not labels.keys() >= set(ids):
         id_of = {label: each for each, label in labels.items() if label}
         if id_of.keys() >= set(ids) and len(id_of) == len(labels):
             ids = [id_of[label] for label in ids]
-    for cell, each in zip(spellings, ids, strict=True):
+    for code, each in enumerate(ids):
         if not each or (labels and each not in labels):
             listing = "nodes" if kind == "vertex" else "layers"
             cause = f"the {kind} {each!r} is not in the {listing} file"
-            line = table.lines[cells.index(cell) * len(table) // len(cells)]
+            line = table.lines[codes.index(code) * len(table) // len(codes)]
             raise table.error(line, cause if each else f"a {kind} is missing")
-    return dict(zip(spellings, ids, strict=True))
+    return dict(zip(spellings, ids, strict=True)), codes
 
 
 def _count_weights(builder: Builder, table: Table, column: int) -> None:
