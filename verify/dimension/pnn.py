@@ -40,10 +40,12 @@ class Nesting:
     above: list[list[int]]  # for each neighbourhood, those that strictly contain it
 
     @classmethod
-    def of(cls, network: Network) -> Nesting:
+    def of(cls, network: Network, vertices: Sequence[int] | None = None) -> Nesting:
+        """For the given vertices, or else all the unknown ones."""
+        vertices = network.unknown if vertices is None else vertices
         if network.n * network.k <= _MASK_LIMIT:
-            return cls._of_masks(network.masks, network.unknown)
-        pairs = _pairs_by_neighbourhood(network.neighbourhoods, network.unknown)
+            return cls._of_masks(network.masks, vertices)
+        pairs = _pairs_by_neighbourhood(network.neighbourhoods, vertices)
         return cls(list(pairs.values()), _sparse_supersets(list(map(frozenset, pairs))))
 
     @classmethod
@@ -97,7 +99,8 @@ class Nesting:
             colour = ~taken & taken + 1
             used[a] |= colour
             classes[colour].append(pair)
-        return sorted(max(classes.values(), key=len, default=[]))
+        largest: list[Pair] = max(classes.values(), key=len, default=[])
+        return sorted(largest)
 
     def largest_set(self) -> list[Pair]:
         """Match each neighbourhood to a larger one; König's theorem then gives the antichain."""
@@ -137,11 +140,13 @@ def _pairs_by_neighbourhood(
 
 
 def _sparse_supersets(sets: list[frozenset[int]]) -> list[list[int]]:
-    holders = defaultdict(list)
+    holders = defaultdict(set)
     for a, members in enumerate(sets):
         for u in members:
-            holders[u].append(a)
-    return [
-        [b for b in min(map(holders.__getitem__, members), key=len) if members < sets[b]]
-        for members in sets
-    ]
+            holders[u].add(a)
+    above = []
+    for a, members in enumerate(sets):
+        rarest, *others = sorted(map(holders.__getitem__, members), key=len)
+        candidates = rarest.intersection(*others[:2])
+        above.append(sorted(b for b in candidates if b != a and members < sets[b]))
+    return above

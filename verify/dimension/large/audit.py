@@ -5,7 +5,7 @@ the face's neighbourhood N, and so one of any |N| − a + 1 of them. Each face t
 that many vertices, the rarest, and is tested only against the members that list one.
 """
 
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -35,24 +35,18 @@ def is_shattered(network: Network, witness: Witness) -> bool:
     # With a contrary vertex's scores negated, every box is bounded from above.
     signs = 1 - 2 * contrary_vertices(network)
     corners = np.full((n, k), -n, dtype=np.int64)
-    for i in range(k):
-        scores = closed[owners * k + i].multiply(listed).sum(axis=1)
-        np.maximum.at(corners[:, i], owners, signs[owners] * scores)
-
-    watchers = _watchers(network, owners, layers, corners[owners], listed)
-    listed = hstack([listed, csr_array(np.ones((count, 1), dtype=np.int32))], format="csr")
-    tables = (*_rows(closed), *_rows(listed), *_rows(watchers))
-    faces = (owners, layers, signs, corners)
+    marked = hstack([listed, csr_array(np.ones((count, 1), dtype=np.int32))], format="csr")
+    tables, faces = (*_rows(closed), *_rows(marked)), (owners, layers, signs, corners)
     on, tested = np.zeros(n + 1, dtype=np.bool_), np.full(count, -1)
-    return all(
-        _are_private(first, min(first + _MEMBERS_AT_ONCE, count), tables, faces, on, tested)
-        for first in range(0, count, _MEMBERS_AT_ONCE)
-    )
+    spans = list(pairwise([*range(0, count, _MEMBERS_AT_ONCE), count]))
+    for first, end in spans:
+        _widen_corners(first, end, tables, faces, on)
+    watches = _rows(_watchers(network, owners, layers, corners, listed))
+    return all(_are_private(*span, tables, faces, on, watches, tested) for span in spans)
 
 
-def _rows(matrix: csr_array) -> Iterator[Array]:
-    yield matrix.indptr.astype(np.uint32)
-    yield matrix.indices.astype(np.uint32)
+def _rows(matrix: csr_array) -> tuple[Array, Array]:
+    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
 
 
 def _watchers(
@@ -60,7 +54,7 @@ def _watchers(
 ) -> csr_array:
     """Row u holds the members whose faces watch u. Every member will list an extra vertex, n."""
     closed, n, k = network.incidence, network.n, network.k
-    needed = np.abs(corners[np.arange(len(owners)), layers])
+    needed = np.abs(corners[owners, layers])
     rarest_first = np.argsort(np.bincount(listed.indices, minlength=n), kind="stable")
     ranked = closed[owners * k + layers][:, rarest_first].sorted_indices()
     sizes = np.diff(ranked.indptr)
@@ -69,10 +63,16 @@ def _watchers(
     # With a = 0 a face watches all its vertex's neighbours, and n too if it holds the empty list.
     free = np.flatnonzero(needed == 0)
     around = closed[(owners[free, None] * k + np.arange(k)).ravel()].tocoo()
-    through_zero = free[(corners[free] >= 0).all(axis=1)]
+    through_zero = free[(corners[owners[free]] >= 0).all(axis=1)]
     rows = np.r_[rarest_first[ranked.indices[watched]], around.col, np.full(len(through_zero), n)]
     columns = np.r_[members[watched], free[around.row // k], through_zero]
     return csr_array((np.ones_like(rows), (rows, columns)), shape=(n + 1, len(owners)))
+
+
+@inlined
+def _set_states(on: Array, listed: Array, state: bool) -> None:
+    for u in listed:
+        on[u] = state
 
 
 @inlined
@@ -95,14 +95,30 @@ def _overlap(closed: Array, listed: Array, on: Array, least: int) -> int:
 
 
 @allocation_free
-def _are_private(first: int, end: int, tables: Any, faces: Any, on: Array, tested: Array) -> bool:
-    row_starts, rows, member_starts, vertices, watcher_starts, watchers = tables
+def _widen_corners(first: int, end: int, tables: Any, faces: Any, on: Array) -> None:
+    row_starts, rows, member_starts, vertices = tables
+    owners, _, signs, corners = faces
+    k = corners.shape[1]
+    for member in range(first, end):
+        v, listed = owners[member], vertices[member_starts[member] : member_starts[member + 1]]
+        _set_states(on, listed, True)
+        for i in range(k):
+            closed = rows[row_starts[v * k + i] : row_starts[v * k + i + 1]]
+            corners[v, i] = max(corners[v, i], signs[v] * _overlap(closed, listed, on, 0))
+        _set_states(on, listed, False)
+
+
+@allocation_free
+def _are_private(
+    first: int, end: int, tables: Any, faces: Any, on: Array, watches: Any, tested: Array
+) -> bool:
+    row_starts, rows, member_starts, vertices = tables
+    watcher_starts, watchers = watches
     owners, layers, signs, corners = faces
     k = corners.shape[1]
     for member in range(first, end):
         listed = vertices[member_starts[member] : member_starts[member + 1]]
-        for u in listed:
-            on[u] = True
+        _set_states(on, listed, True)
         found = False
         for u in listed:
             for face in watchers[watcher_starts[u] : watcher_starts[u + 1]]:
@@ -122,6 +138,5 @@ def _are_private(first: int, end: int, tables: Any, faces: Any, on: Array, teste
                 found |= lies_on
         if not found:
             return False
-        for u in listed:
-            on[u] = False
+        _set_states(on, listed, False)
     return True

@@ -1,4 +1,4 @@
-"""An upper bound as a partition of V′ with a bound for each part, as `trusted.cover` rechecks it."""
+"""An upper bound as a partition of V′ with a bound for each part, for `trusted.cover`."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,11 +19,17 @@ class Partition:
         self.network = network
         self.capacities = {v: len(set(network.neighbourhoods[v])) for v in network.unknown}
         self.part_of: dict[int, Part] = {v: (v,) for v in network.unknown}
-        self.upper = sum(self.capacities.values())
+        self._distinct = sum(self.capacities.values())
         self._merged_bounds: dict[Part, int] = {}
         self._limits: list[list[Any]] = []
+        self._shortfalls = [0]  # running totals over the limits
         self._merges: list[list[Any]] = []
         self._proofs: dict[str, int] = {}
+
+    @property
+    def upper(self) -> int:
+        """Read off the evidence, so that the two agree even after Ctrl-C."""
+        return self._distinct - self._shortfalls[len(self._limits)] - len(self._merges)
 
     def bound(self, part: Part) -> int:
         return (
@@ -47,9 +53,9 @@ class Partition:
                     if (regions := venn_regions(sets)) not in known:
                         known[regions] = len(independent_layers(regions, budget))
                     if shortfall := len(sets) - known[regions]:
+                        self._shortfalls.append(self._shortfalls[-1] + shortfall)
                         self._limits.append([v, sorted(layer_of[s] for s in sets), known[regions]])
                         self.capacities[v] -= shortfall
-                        self.upper -= shortfall
 
     def merge(self, parts: Sequence[Part], proof: str) -> Part:
         """Join parts that, by the packed proof, cannot all reach their bounds."""
@@ -58,7 +64,6 @@ class Partition:
         self._merged_bounds[merged] = sum(map(self.bound, parts)) - 1
         self.part_of.update(dict.fromkeys(merged, merged))
         self._merges.append([[part[0] for part in parts], number])
-        self.upper -= 1
         return merged
 
     def evidence(self) -> dict[str, Any]:

@@ -7,7 +7,6 @@ Every step is a generator that pauses often, so that the caller can report progr
 
 import heapq
 import random
-import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
@@ -56,7 +55,7 @@ class GroupProver:
                 if self._search.is_short(part_of[v]):
                     yield from self._examine(part_of[v], advising=failures[v] > STUCK)
                 yield
-            time.sleep(pause.remaining)
+            self._search.wait(pause.remaining)
             yield
 
     def _examine(self, part: Part, advising: bool) -> Iterator[None]:

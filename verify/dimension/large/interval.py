@@ -15,18 +15,22 @@ from verify.dimension.large.groups import GroupProver
 from verify.dimension.large.lower import LocalSearch
 from verify.dimension.large.state import MAX_ENTRIES
 from verify.dimension.large.witness import Witness, depth_first_witness, pnn_witness
-from verify.dimension.pnn import largest_pnn_set
+from verify.dimension.pnn import Nesting
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE, Dimension
+from verify.dimension.witness import is_valid_witness
 from verify.errors import EngineFault, InputError
 from verify.multilayer.network import Network
 from verify.solvers.budget import Budget
 
-MAX_PAIRS = 600_000  # n·k
+MAX_PAIRS = 400_000  # n·k
 MAX_EDGES = (MAX_ENTRIES - MAX_PAIRS) // 2
 
 _CAPACITY_BLOCK = 12  # capacities take time exponential in this number of layers
 _DEPTH_FIRST_LIMIT = 2_000  # on σ; that set's size is quadratic in it
 _SECONDS_PER_ENTRY = 5e-7  # to check and hand over a witness, which must fit in the budget too
+_SECONDS_PER_PAIR = 2.5e-5  # to find and check the PNN set
+_LEAST_SECONDS = 0.3  # for each step of the set-up, so that a small network always gets them
+_FEW_PAIRS = 100  # up to here the rechecker is quick, and needs no compiling
 
 Progress = Callable[[int, int], None]
 
@@ -67,8 +71,9 @@ class _Clock(event.Listener):
         self._depth += 1
 
     def on_end(self, _event: object) -> None:
-        self._budget = Budget(self._frozen)
-        self._depth -= 1
+        if self._depth:  # else it began before this clock did
+            self._budget = Budget(self._frozen)
+            self._depth -= 1
 
     @property
     def remaining(self) -> float:
@@ -87,42 +92,55 @@ class _Run:
     def narrow(self, seed: int) -> None:
         network = self._network
         self._partition = partition = Partition(network)
-        if not self._is_open(partition):
-            return
-        start = pnn_witness(network, largest_pnn_set(network))
+        # When time is short, a PNN set on some of the vertices is better than none on all.
+        seconds = max(self.clock.remaining / 2, _LEAST_SECONDS)
+        vertices = network.unknown[: int(min(seconds / _SECONDS_PER_PAIR / network.k, network.n))]
+        start = pnn_witness(network, Nesting.of(network, vertices).largest_set())
         self._accept(start)
+        self._report(partition)
         held = Counter(start.pairs[:, 0].tolist())
         unsettled = [v for v, most in partition.capacities.items() if held[v] < most]
-        partition.limit_capacities(unsettled, _CAPACITY_BLOCK, Budget(self.clock.remaining / 2))
-        if self._is_open(partition) and len(start.pairs) < network.sigma <= _DEPTH_FIRST_LIMIT:
+        seconds = max(self.clock.remaining / 2, _LEAST_SECONDS)
+        partition.limit_capacities(unsettled, _CAPACITY_BLOCK, Budget(seconds))
+        if len(start.pairs) < network.sigma <= min(_DEPTH_FIRST_LIMIT, 1000 * seconds):
             self._accept(depth_first_witness(network))
         if not self._is_open(partition):
             return
-        self.search = LocalSearch(network, start, partition.capacities)
-        self.search.start(seed)
+        self.search = LocalSearch(network, start, partition.capacities, seed)
+        self.search.start()
         for _ in GroupProver(partition, self.search, seed).steps():
             if not self._is_open(partition):
                 return
 
-    def _is_open(self, partition: Partition) -> bool:
-        """Report the bounds, and say whether there is reason and time to go on."""
+    def _report(self, partition: Partition) -> int:
+        """Pass on any change in the bounds, and return the lower one."""
         lower = max(len(self._witness.pairs), self.search.best if self.search else 0)
         if self._progress and self._reported != (lower, partition.upper):
             self._reported = (lower, partition.upper)
             self._progress(lower, partition.upper)
-        entries = 10 * lower + (self.search.entries if self.search else 0)
+        return lower
+
+    def _is_open(self, partition: Partition) -> bool:
+        """Whether there is reason and time to go on."""
+        lower = self._report(partition)
+        entries = 16 * lower + (self.search.entries if self.search else 0)
         return lower < partition.upper and self.clock.remaining > entries * _SECONDS_PER_ENTRY
 
     def _accept(self, witness: Witness) -> None:
-        if len(witness.pairs) > len(self._witness.pairs):
-            if not is_shattered(self._network, witness):
-                raise EngineFault("the set found for the lower bound is not shattered")
-            self._witness = witness
+        network = self._network
+        if len(witness.pairs) <= len(self._witness.pairs):
+            return
+        if not (
+            is_valid_witness(network, witness.members(network))
+            if network.n * network.k <= _FEW_PAIRS
+            else is_shattered(network, witness)
+        ):
+            raise EngineFault("the set found for the lower bound is not shattered")
+        self._witness = witness
 
     def result(self, interrupted: bool) -> Dimension:
         network, partition = self._network, self._partition
-        if self.search:
-            self.search.stop()
+        if self.search and self.search.stop():
             self._accept(self.search.witness())
         upper = partition.upper if partition else network.k * network.sigma
         if len(self._witness.pairs) > upper:

@@ -34,7 +34,9 @@ def _own_layers(network: Network, start: Witness) -> Array:
 class LocalSearch:
     """The two threads share arrays without a lock: a stale number only misdirects some effort."""
 
-    def __init__(self, network: Network, start: Witness, capacities: Mapping[int, int]) -> None:
+    def __init__(
+        self, network: Network, start: Witness, capacities: Mapping[int, int], seed: int
+    ) -> None:
         self._layer_of = _own_layers(network, start)
         self._state, self._store = empty_search(network, self._layer_of, contrary_vertices(network))
         self._totals, self._vertex = self._state.totals[0], self._state.vertex
@@ -42,7 +44,8 @@ class LocalSearch:
         self._vertex["capacity"] = np.minimum(self._vertex["ceiling"], self._vertex["layer_count"])
         self._totals["upper"] = sum(capacities.values())
         self._stage(start)
-        self._thread: threading.Thread | None = None
+        arguments = (self._state, self._store, seed % 2**32)
+        self._thread = threading.Thread(target=climb, args=arguments, daemon=True)
 
     def _stage(self, start: Witness) -> None:
         owners, layers = start.pairs.T
@@ -53,9 +56,7 @@ class LocalSearch:
         runs = runs[np.repeat(matches.any(axis=1), lengths + 2)]
         self._store.staged[: len(runs) + 1] = np.r_[len(runs), runs]
 
-    def start(self, seed: int) -> None:
-        arguments = (self._state, self._store, seed % 2**32)
-        self._thread = threading.Thread(target=climb, args=arguments, daemon=True)
+    def start(self) -> None:
         self._thread.start()
 
     @property
@@ -93,11 +94,16 @@ class LocalSearch:
         self._vertex["advice"][v] = sum(1 << i for i in own)
         self._vertex["advice_left"][v] = _ATTEMPTS_AT_ADVICE
 
-    def stop(self) -> None:
-        """End the search. If it is still compiling, it will end as soon as it begins."""
+    def wait(self, seconds: float) -> None:
+        """Pause, but only until the search meets the upper bound."""
+        self._thread.join(seconds)
+
+    def stop(self) -> bool:
+        """End the search, and say if it had begun. One still compiling ends by itself later."""
         self._totals["stop"] = 1
-        if self._thread and self._totals["running"]:
+        if begun := bool(self._totals["running"]):
             self._thread.join()
+        return begun
 
     def witness(self) -> Witness:
         """The best witness of a search that has stopped."""

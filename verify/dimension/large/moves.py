@@ -7,12 +7,16 @@ the state is a shattered set after every move. A repair is a short weighted walk
 The kernels share one file because numba's cache does not see changes in other files.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 
 from verify.dimension.large.state import MAX_ENTRIES, STUCK, Array, State, Store
 from verify.jit import allocation_free, inlined, lowest_bit, popcount, short_loops
+
+# numba compiles a helper again for each literal and integer type that it is given.
+_int = cast(Callable[[Any], int], np.int64)
 
 _NEAR, _AT, _OVER = 0, 1, 2  # levels of State.reach
 _REPAIRED, _FAILED = -1, -2  # other outcomes of a repair are the one slot that is in its way
@@ -67,7 +71,7 @@ def _faces(state: State, w: int) -> int:
 def _after_flip(state: State, w: int, layers: int, on: int) -> tuple[int, int]:
     """The layers of w at or over t, and those over it, if a neighbour in state `on` flipped."""
     falls = np.uint64(on ^ state.vertex[w].contrary)
-    lifted = layers ^ -np.int64(falls)
+    lifted = layers ^ -_int(falls)
     reach = state.reach[w]
     middle = reach[falls + np.uint64(1)]
     return middle | reach[falls] & lifted, reach[falls + np.uint64(2)] | middle & lifted
@@ -99,7 +103,7 @@ def _flip(state: State, x: int, time: int) -> None:
         gap = state.gap[w, i] + 1 - 2 * falls
         state.gap[w, i] = gap
         for level in range(4):
-            state.reach[w, level] ^= np.int64(gap + falls + 1 == level) << np.int64(i)
+            state.reach[w, level] ^= _int(gap + falls + 1 == level) << _int(i)
         _enlist(state, w)
 
 
@@ -153,7 +157,7 @@ def _best_flip(state: State, w: int, raising: int, lowering: int, time: int, goa
     best, least, tried, offset = -1, np.inf, 0, _below(degree)
     for turn in range(degree + 1):
         offset = offset + 1 if offset + 1 < degree else 0
-        x, layers = np.int64(state.neighbour[first + offset]), state.layers[first + offset]
+        x, layers = _int(state.neighbour[first + offset]), state.layers[first + offset]
         if turn == 0:  # flipping w itself moves all its scores, and so always leaves its faces
             x, layers = w, (1 << state.vertex[w].layer_count) - 1
         candidate = state.vertex[x]
@@ -168,9 +172,9 @@ def _best_flip(state: State, w: int, raising: int, lowering: int, time: int, goa
         change, at_owner = 0, 0
         for edge in range(np.uint64(candidate.first), np.uint64(candidate.end)):
             u = state.neighbour[edge]
-            after = np.int64(_violated_after(state, u, state.their_layers[edge], on))
+            after = _int(_violated_after(state, u, state.their_layers[edge], on))
             change += state.vertex[u].weight * (after - (_faces(state, u) != 0))
-            at_owner |= state.their_layers[edge] & -(np.int64(u) == owner)
+            at_owner |= state.their_layers[edge] & -(_int(u) == owner)
         if on ^ state.vertex[owner].contrary:
             change += urgency * (popcount(at_owner & exact) - popcount(at_owner & high))
         else:
@@ -200,8 +204,8 @@ def _write_run(state: State, staged: Array, slot: int) -> None:
 def _can_drop(state: State, x: int, owner: int, own: int, others: int) -> bool:
     for edge in range(np.uint64(state.vertex[x].first), np.uint64(state.vertex[x].end)):
         w = state.neighbour[edge]
-        at, over = _after_flip(state, w, state.their_layers[edge], np.int64(1))
-        if np.int64(w) == owner:
+        at, over = _after_flip(state, w, state.their_layers[edge], _int(1))
+        if _int(w) == owner:
             if over or at & (own | others) != own:
                 return False
         elif not over and at & state.vertex[w].chosen:
@@ -220,9 +224,9 @@ def _repair(state: State, staged: Array, slot: int, start: Array, spared: int, s
     owner, own = slot // k, 1 << slot % k
     others = state.vertex[owner].chosen ^ own
     state.vertex[owner].chosen = 0
-    time = np.int64(1)
+    time = _int(1)
     for x in start:
-        _flip(state, np.int64(x), time)
+        _flip(state, _int(x), time)
     outcome, near_misses, urgency, w, escape = _FAILED, 0, 1, owner, 0
     previous, last = 0, steps + _FREE_STEPS
     reach = state.reach[owner]
@@ -244,7 +248,7 @@ def _repair(state: State, staged: Array, slot: int, start: Array, spared: int, s
         if steps < 0 or state.totals[0].stop:
             break
         if not (escape and _faces(state, w)):
-            w, escape = owner if high | low else np.int64(state.violated[1 + _below(violations)]), 0
+            w, escape = owner if high | low else _int(state.violated[1 + _below(violations)]), 0
             # Leaving the box takes several flips, none of which helps alone.
             if w != owner and state.vertex[w].weight > 1 and _chance(0.5):
                 escape = _escape_layer(state, w)
@@ -261,12 +265,12 @@ def _repair(state: State, staged: Array, slot: int, start: Array, spared: int, s
             _flip(state, x, time)
     if outcome == _REPAIRED:
         for place in range(state.touched[0], 0, -1):
-            x = np.int64(state.touched[place])
+            x = _int(state.touched[place])
             if state.vertex[x].on and _can_drop(state, x, owner, own, others):
                 _flip(state, x, time)
         _write_run(state, staged, slot)
     for place in range(1, state.touched[0] + 1):
-        x = np.int64(state.touched[place])
+        x = _int(state.touched[place])
         if state.vertex[x].on:
             _flip(state, x, time)
         state.vertex[x].flipped = 0
@@ -321,7 +325,7 @@ def _replace(state: State, store: Store, slot: int, active: Array) -> None:
         state.vertex[x].mark = 0
     store.lists[slot].length = 0
     for x in active:
-        _append(store, totals, slot, np.int64(x))
+        _append(store, totals, slot, _int(x))
         if state.vertex[x].mark:
             _append(store, totals, columns + x, slot)
         state.vertex[x].mark = 0
@@ -336,7 +340,7 @@ def _run(store: Store, place: int) -> slice:
 def _commit(state: State, store: Store) -> None:
     place = 1
     while place <= store.staged[0]:
-        _replace(state, store, np.int64(store.staged[place]), store.staged[_run(store, place)])
+        _replace(state, store, _int(store.staged[place]), store.staged[_run(store, place)])
         store.slot[store.staged[place]].stored = 1
         place += 2 + store.staged[place + 1]
 
@@ -352,7 +356,7 @@ def _save(state: State, store: Store) -> None:
                 _push(store.best, slot)
                 _push(store.best, store.lists[slot].length)
                 for x in store.pool[_span(store, slot)]:
-                    _push(store.best, np.int64(x))
+                    _push(store.best, _int(x))
 
 
 # One vertex at a time
@@ -362,7 +366,7 @@ def _save(state: State, store: Store) -> None:
 def _pack(state: State, store: Store, v: int, i: int) -> int:
     """Greedily score up to t on layer i and below t on v's other chosen layers.
 
-    Leaves the configuration in `seed` and returns its length. spare[1, i] is how far its score falls short.
+    Returns the length of the configuration, left in `seed`. It falls short of t by spare[1, i].
     """
     vertex, room, seed = state.vertex[v], store.spare[1], store.seed
     edges, others = range(vertex.first, vertex.end), vertex.chosen ^ 1 << i
@@ -373,8 +377,8 @@ def _pack(state: State, store: Store, v: int, i: int) -> int:
             shared = 0
             for edge in edges:
                 shared += state.layers[edge] >> i & state.layers[edge] >> j & 1
-            binding |= np.int64(shared > room[j]) << j
-        full |= np.int64(room[j] <= 0) << j
+            binding |= _int(shared > room[j]) << j
+        full |= _int(room[j] <= 0) << j
     length = 0
     for burden in range(popcount(binding) + 1):
         for edge in edges:
@@ -385,7 +389,7 @@ def _pack(state: State, store: Store, v: int, i: int) -> int:
             while scores and layers:
                 j = lowest_bit(layers)
                 room[j] -= 1
-                full |= np.int64(room[j] == 0) << j
+                full |= _int(room[j] == 0) << j
                 layers &= layers - 1
             if scores != vertex.contrary:
                 seed[length] = state.neighbour[edge]
@@ -404,8 +408,8 @@ def _propose(state: State, store: Store, v: int, growing: bool, stuck: bool) -> 
     if growing:
         vertex.chosen |= _random_bit(every & ~vertex.chosen)
     count, plain = popcount(vertex.chosen), growing and vertex.failures < _PLAIN_ATTEMPTS
-    least = np.int64(count > 1 or not (vertex.contrary or stuck))
-    style, lift = np.random.random(), _below(np.int64(3))
+    least = _int(count > 1 or not (vertex.contrary or stuck))
+    style, lift = np.random.random(), _below(_int(3))
     for i in range(vertex.layer_count):
         if not vertex.chosen >> i & 1:
             corner[i] = size[i]  # no limit, until the configurations are known
@@ -477,7 +481,7 @@ def _find_hits(state: State, store: Store, v: int) -> None:
         for slot in store.pool[_span(store, columns + state.neighbour[edge])]:
             if not store.slot[slot].verdict:
                 store.slot[slot].verdict = _TOUCHED
-                _push(hit, np.int64(slot))
+                _push(hit, _int(slot))
     for i in range(vertex.layer_count):
         for edge in range(vertex.first, vertex.end):
             if state.layers[edge] >> i & 1:
@@ -551,7 +555,7 @@ def _realise(state: State, store: Store, v: int, old: int, slack: float, failure
         _stage(state, store, v * k + i, start, v, steps)
         if store.evicted[0] > slack:
             return False
-    _fit_corner(state, store, v, np.int64(1), np.int64(store.staged[0]))
+    _fit_corner(state, store, v, _int(1), _int(store.staged[0]))
     if _faces(state, v):
         # A face through the all-zero configuration lengthens every other, so it is a last resort.
         gaining = popcount(vertex.chosen) > popcount(old) and not store.evicted[0]
@@ -561,7 +565,7 @@ def _realise(state: State, store: Store, v: int, old: int, slack: float, failure
     _find_hits(state, store, v)
     slack -= _COST_OF_A_HIT * min(store.hit[0], 100)
     for place in range(1, store.hit[0] + 1):
-        slot = np.int64(store.hit[place])
+        slot = _int(store.hit[place])
         if store.evicted[0] > slack or totals.stop:
             return False
         if _is_chosen(state, slot):
@@ -600,14 +604,14 @@ def _move(state: State, store: Store, v: int, growing: bool, failures: int, heat
             if (old & ~vertex.chosen) >> i & 1:
                 _push(store.evicted, v * k + i)
         for place in range(1, store.evicted[0] + 1):
-            _replace(state, store, np.int64(store.evicted[place]), store.staged[:0])
+            _replace(state, store, _int(store.evicted[place]), store.staged[:0])
             store.slot[store.evicted[place]].stored = 0
         if gain > 0:
             vertex.failures = 0
             return
     else:
         for place in range(1, store.evicted[0] + 1):
-            _toggle(state, np.int64(store.evicted[place]))
+            _toggle(state, _int(store.evicted[place]))
         vertex.chosen = old
         for i in range(k):
             state.corner[v, i] = store.spare[0, i]
@@ -637,7 +641,7 @@ def _list_needy(state: State, needy: Array) -> None:
         vertex, part = state.vertex[v], state.vertex[state.vertex[v].part]
         if popcount(vertex.chosen) < vertex.capacity and part.held < part.ceiling:
             place = 1 + _below(needy[0] + 1)
-            _push(needy, np.int64(needy[place]))
+            _push(needy, _int(needy[place]))
             needy[place] = v
 
 
@@ -648,11 +652,11 @@ def climb(state: State, store: Store, seed: int) -> None:
     totals, staged, k = state.totals[0], store.staged, state.size.shape[1]
     totals.running = 1
     _commit(state, store)
-    place = np.int64(1)
+    place = _int(1)
     for v in range(len(state.vertex)):
         first = place
         while place <= staged[0] and staged[place] // k == v:
-            _toggle(state, np.int64(staged[place]))
+            _toggle(state, _int(staged[place]))
             totals.slots += 1
             place += 2 + staged[place + 1]
         _fit_corner(state, store, v, first, place)
@@ -663,12 +667,12 @@ def climb(state: State, store: Store, seed: int) -> None:
         for place in range(1, store.needy[0] + 1):
             if totals.stop:
                 break
-            v = np.int64(store.needy[place])
+            v = _int(store.needy[place])
             vertex = state.vertex[v]
             failures, heat = vertex.failures, _heat(vertex, sweep)
             growing = vertex.failures < _PLAIN_ATTEMPTS or _chance(0.8)
             if not growing:  # let a neighbour make room
-                v = np.int64(state.neighbour[vertex.first + _below(vertex.end - vertex.first)])
+                v = _int(state.neighbour[vertex.first + _below(vertex.end - vertex.first)])
             if growing or state.vertex[v].chosen:
                 _move(state, store, v, growing, failures, heat)
     _save(state, store)

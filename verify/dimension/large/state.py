@@ -1,9 +1,9 @@
 """The arrays that the local search works on.
 
 Each vertex numbers its distinct neighbourhoods from 0, as its own layers, and k is the most that
-any has. Slot v·k + i stands for the face of v on layer i. Each chosen slot holds a configuration that lies
-on its face and on no other chosen face, stored as the list of its vertices in state 1. The lists stay
-short because few faces, if any, pass through the all-zero configuration.
+any has. Slot v·k + i stands for the face of v on layer i. Each chosen slot holds a configuration
+that lies on its face and on no other chosen face, stored as the list of its vertices in state 1.
+The lists stay short because few faces, if any, pass through the all-zero configuration.
 """
 
 from typing import Any, NamedTuple

@@ -17,7 +17,7 @@ from verify.multilayer.network import Network
 class Witness(NamedTuple):
     """Member m is private to the face pairs[m], and lists vertices[starts[m]:starts[m + 1]].
 
-    It lists its 1s, or its 0s if most unknown vertices are AND vertices. Members are sorted by pair.
+    It lists its 1s, or its 0s if most unknown vertices have the AND master. Pairs are sorted.
     """
 
     pairs: Array

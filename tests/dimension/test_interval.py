@@ -1,0 +1,171 @@
+import random
+from dataclasses import replace
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import networks
+
+from verify.dimension.capacity import capacity_sum
+from verify.dimension.large import interval as module
+from verify.dimension.large.audit import is_shattered
+from verify.dimension.large.interval import interval
+from verify.dimension.large.witness import Witness, contrary_vertices, pnn_witness
+from verify.dimension.pnn import largest_pnn_set
+from verify.dimension.search import search
+from verify.dimension.witness import is_valid_witness
+from verify.errors import EngineFault, InputError
+from verify.multilayer.network import Network
+from verify.solvers.budget import Budget
+from verify.trusted.cover import check_cover
+from verify.trusted.instance import parse_instance
+
+UNTIL_EXACT = 120  # seconds; the bounds meet long before
+
+
+def rechecked(network, seconds=UNTIL_EXACT, **options):
+    result = interval(network, Budget(seconds), **options)
+    assert is_valid_witness(network, result.witness)
+    proved = check_cover(parse_instance(network.to_json()), result.upper_evidence)
+    assert proved == (result.upper, result.rules)
+    return result
+
+
+def sparse(n, k, edges):
+    return Network.from_graphs(nx.gnm_random_graph(n, edges, seed=seed) for seed in range(k))
+
+
+def copies(count, n, layers):
+    moved = [[(u + c * n, v + c * n) for c in range(count) for u, v in edges] for edges in layers]
+    return Network.from_json({"n": count * n, "layers": moved})
+
+
+@settings(max_examples=60)
+@given(networks(min_n=2, max_n=6, max_k=3))
+def test_interval_holds_the_exact_dimension(network):
+    result = rechecked(network, 0.2)
+    assert result.lower <= search(network).ndim <= result.upper <= capacity_sum(network)
+
+
+@pytest.mark.slow
+@settings(max_examples=1000)
+@given(networks(min_n=3, max_n=7, max_k=3))
+def test_interval_holds_the_exact_dimension_at_length(network):
+    result = rechecked(network, 1)
+    assert result.lower <= search(network).ndim <= result.upper
+
+
+@pytest.mark.parametrize("master", ["or", "and", ["or", "and", "and"] * 50, ["or", "and"] * 75])
+def test_search_reaches_the_capacity_sum_under_any_masters(master):
+    network = replace(sparse(150, 3, 300).with_master(master), unknown=tuple(range(10, 150)))
+    assert rechecked(network).ndim == capacity_sum(network) > len(largest_pnn_set(network))
+
+
+def test_groups_bring_the_upper_bound_below_the_capacity_sum():
+    triangle = [[], [(0, 1), (0, 2), (1, 2)]]
+    network = copies(40, 3, triangle)
+    result = rechecked(network)
+    assert result.ndim == 40 * search(copies(1, 3, triangle)).ndim < capacity_sum(network)
+    assert len(result.upper_evidence["proofs"]) < 5
+
+
+def test_a_face_may_pass_through_the_all_zero_configuration():
+    # Each path holds four members only if its all-zero state lies on a face.
+    assert rechecked(copies(5, 3, [[(0, 1), (0, 2)], []])).ndim == 20
+
+
+def test_a_single_layer_has_dimension_sigma_without_search():
+    assert rechecked(Network.from_graphs([nx.complete_graph(120)]), 0).ndim == 120
+
+
+def test_vertices_with_more_layers_than_a_word_holds():
+    rng = random.Random(0)
+    layers = [[(0, u) for u in rng.sample(range(1, 300), 2)] for _ in range(70)]
+    network = Network.from_json({"n": 300, "layers": layers})
+    assert rechecked(network, 1).lower > len(largest_pnn_set(network))
+
+
+def test_no_unknown_vertex():
+    assert rechecked(replace(sparse(200, 2, 100), unknown=())).ndim == 0
+
+
+def test_progress_only_narrows_and_ends_at_the_answer():
+    heard = []
+    result = rechecked(sparse(300, 3, 500), progress=lambda *bounds: heard.append(bounds))
+    assert heard[0] != heard[-1] == (result.lower, result.upper)
+    assert all(a[0] <= b[0] and a[1] >= b[1] for a, b in pairwise(heard))
+
+
+@pytest.mark.parametrize("reports", [1, 2, 3])
+def test_ctrl_c_returns_the_best_so_far(reports):
+    heard = []
+
+    def press(*bounds):
+        heard.append(bounds)
+        if len(heard) == reports:
+            raise KeyboardInterrupt
+
+    result = rechecked(sparse(1000, 3, 600), progress=press)
+    assert result.interrupted
+    assert heard[-1][0] <= result.lower <= result.upper <= heard[-1][1]
+
+
+def test_a_network_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="limited to"):
+        interval(Network.from_json({"n": 500_000, "layers": [[]]}), Budget())
+
+
+@pytest.mark.parametrize("n", [20, 200])
+def test_a_wrong_witness_is_withheld(n, monkeypatch):
+    wrong = Witness.of([(0, 0), (1, 0)], [[0, 1], [0, 1]])
+    monkeypatch.setattr(module, "pnn_witness", lambda *_: wrong)
+    with pytest.raises(EngineFault):
+        interval(sparse(n, 2, n), Budget(0))
+
+
+def has_private_faces(network, pairs, lists):
+    """The face rule, read literally."""
+    signs = 1 - 2 * contrary_vertices(network)
+    for member, (v, i) in enumerate(pairs):
+        scores = signs[v] * np.array(
+            [[len(set(closed) & row) for closed in network.neighbourhoods[v]] for row in lists]
+        )
+        corner = scores[[u == v for u, _ in pairs]].max(axis=0)
+        on_face = (scores <= corner).all(axis=1) & (scores[:, i] == corner[i])
+        if np.flatnonzero(on_face).tolist() != [member]:
+            return False
+    return {v for v, _ in pairs} <= set(network.unknown)
+
+
+@settings(max_examples=400)
+@given(networks(min_n=2, max_n=5), st.data())
+def test_audit_agrees_with_the_face_rule(network, data):
+    vertices = st.integers(0, network.n - 1)
+    pair = st.tuples(vertices, st.integers(0, network.k - 1))
+    pairs = sorted(data.draw(st.lists(pair, min_size=1, max_size=3)))
+    lists = [data.draw(st.sets(vertices)) for _ in pairs]
+    witness = Witness.of(pairs, lists)
+    verdict = is_shattered(network, witness)
+    assert verdict == has_private_faces(network, pairs, lists)
+    assert not verdict or is_valid_witness(network, witness.members(network))
+
+
+def test_audit_agrees_with_the_face_rule_at_hubs():
+    rng, verdicts = random.Random(0), set()
+    network = Network.from_graphs([nx.star_graph(60), nx.gnm_random_graph(61, 40, seed=0)])
+    for _ in range(100):
+        pairs = sorted({(0, 0), (rng.randrange(61), 1), (rng.randrange(61), 0)})
+        lists = [{v, *rng.sample(range(61), rng.randrange(5))} for v, _ in pairs]
+        verdict = is_shattered(network, Witness.of(pairs, lists))
+        assert verdict == has_private_faces(network, pairs, lists)
+        verdicts.add(verdict)
+    assert verdicts == {True, False}
+
+
+@given(networks(max_n=7, max_k=4))
+def test_pnn_witness_is_shattered_under_mixed_masters(network):
+    witness = pnn_witness(network, largest_pnn_set(network))
+    assert is_valid_witness(network, witness.members(network))
