@@ -1,4 +1,6 @@
 import json
+import threading
+import time
 from itertools import combinations
 
 import networkx as nx
@@ -141,3 +143,17 @@ def test_invariants_equal_their_definitions(network):
 def test_a_setting_that_would_be_ignored_is_refused(settings):
     with pytest.raises(verify.InputError, match="instances"):
         verify.hunt("sigma == 1", **settings)
+
+
+def test_a_failure_at_a_larger_size_does_not_hide_a_counterexample():
+    failed = threading.Event()
+
+    def conjecture(layers):
+        if len(layers[0]) == 2:
+            failed.set()
+            raise ZeroDivisionError
+        failed.wait(60)
+        time.sleep(0.3)  # lets the failure arrive first
+        return False
+
+    assert verify.hunt(conjecture, n=2, k=1, workers=2).counterexample.n == 1

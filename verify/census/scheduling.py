@@ -86,8 +86,10 @@ def _run(job: Job, schedule: Schedule, progress: Progress, checkpoint: "_Checkpo
                         running[executor.submit(run_shard, job, shard, __version__, stop)] = shard
                     else:
                         progress.add(job, {shard}, {})
-                for future in wait(running, 0.25, FIRST_COMPLETED).done:
-                    progress.add(job, {running.pop(future)}, future.result())
+                for future in _ready(list(running)):
+                    shard = running.pop(future)
+                    needed = job.needs(shard, progress.summary)
+                    progress.add(job, {shard}, future.result() if needed else {})
                 checkpoint.save_if_due(progress)
                 if schedule.progress:
                     schedule.progress(min(total, progress.summary.get("classes", 0)), total)
@@ -95,6 +97,16 @@ def _run(job: Job, schedule: Schedule, progress: Progress, checkpoint: "_Checkpo
             stop[0] = 1
             for future in running:
                 future.cancel()
+
+
+def _ready(futures: list[Future[Summary]]) -> list[Future[Summary]]:
+    """Those that finish soon. A failure waits for the earlier shards, which may make it moot."""
+
+    def held_back(future: Future[Summary]) -> bool:
+        return future is not futures[0] and future.done() and future.exception() is not None
+
+    done = wait([future for future in futures if not held_back(future)], 0.25, FIRST_COMPLETED).done
+    return [future for future in done if not held_back(future)]
 
 
 @contextmanager
