@@ -16,6 +16,7 @@ _HOMES = {
     "pac_sample_size": "multilayer.sample_size",
     "pmac_sample_size": "multilayer.sample_size",
     "ndim": "dimension.solve",
+    "ndim_each": "dimension.solve",
     "shatter": "dimension.shattering",
     "certificate": "dimension.certify",
     "recheck": "trusted.recheck",

@@ -190,3 +190,16 @@ def test_too_many_layers_fall_back_to_an_interval(monkeypatch):
     layers = [generator.sample(pairs, 18) for _ in range(6)]
     result = verify.ndim({"n": 9, "layers": layers}, time_limit=1)
     assert 9 <= result.lower <= result.upper <= 54
+
+
+def test_networks_solved_together_get_their_own_answers():
+    rows = [*reference("ndim"), {"n": 14, "layers": [[]], "ndim": 14}]
+    results = list(verify.ndim_each(rows))
+    assert [result.ndim for result in results] == [row["ndim"] for row in rows]
+    assert all(is_valid_witness(result.network, result.witness) for result in results)
+
+
+@pytest.mark.parametrize("options", [{"rule": "face"}, {"time_limit": "3"}, {"engine": "guess"}])
+def test_bad_arguments_are_refused(options):
+    with pytest.raises(verify.InputError):
+        verify.ndim({"n": 1, "layers": [[]]}, **options)

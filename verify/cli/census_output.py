@@ -117,7 +117,7 @@ def _say_census(census: Census) -> None:
         f"brute-force capacities sum to at most {census.greatest_capacity}"
     )
     say("The totals equal Burnside's count and the number of labelled instances.")
-    say("Exact values assume the product rule and the face rule.")
+    say_rules(census.to_json()["rules"], "for exact values")
     if census.audited:
         say(
             f"Audit: SAT agrees on {census.audited:,} of {census.classes:,} classes (seed "

@@ -13,7 +13,7 @@ from verify.cli.common import ExitStatus, notice, progress_bar, say, say_json, s
 from verify.cli.network_options import bit_order
 from verify.cli.outputs import say_exported
 from verify.dimension.result import Dimension
-from verify.dimension.solve import DEFAULT_SECONDS, ndim
+from verify.dimension.solve import DEFAULT_SECONDS, ndim, ndim_each
 from verify.errors import located
 from verify.multilayer.configurations import format_bits
 from verify.multilayer.formats import Loaded
@@ -40,16 +40,17 @@ class Request:
 def solve_and_show(entries: list[Loaded], request: Request) -> None:
     for value, name in zip(request.rates, ("epsilon", "delta", "beta"), strict=True):
         rate(value, name)
+    options: dict[str, Any] = {
+        name: getattr(request, name) for name in ("engine", "rule", "time_limit", "seed")
+    }
+    batch = ndim_each((entry.network for entry in entries), **options)
     for entry in entries:
-        with located(entry.place), _watched(request, entry.in_batch) as progress:
-            result = ndim(
-                entry.network,
-                engine=request.engine,
-                rule=request.rule,
-                time_limit=request.time_limit,
-                seed=request.seed,
-                progress=progress,
-            )
+        with located(entry.place):
+            if entry.in_batch:
+                result = next(batch)
+            else:
+                with _watched(request) as progress:
+                    result = ndim(entry.network, **options, progress=progress)
         if request.json:
             context = {} if entry.in_batch or result.interrupted else _context(result, request)
             say_json(result.to_json(with_set=entry.network.n <= _VERTICES_SHOWN) | context)
@@ -63,9 +64,9 @@ def solve_and_show(entries: list[Loaded], request: Request) -> None:
 
 
 @contextmanager
-def _watched(request: Request, quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
+def _watched(request: Request) -> Iterator[Callable[[int, int], None] | None]:
     """A bar that runs through the time limit and shows the interval so far."""
-    if quiet or request.engine != "search":
+    if request.engine != "search":
         yield None
         return
     limit = DEFAULT_SECONDS if request.time_limit is None else request.time_limit

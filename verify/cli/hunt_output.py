@@ -45,7 +45,8 @@ def _say_hunt(hunt: Hunt, places: Sequence[str]) -> None:
     say(f"Scope: {hunt.scope}")
     if network := hunt.counterexample:
         place = "" if hunt.position is None else f" ({places[hunt.position]})"
-        say(f"A smallest counterexample, by vertices and then edges, has n = {network.n}{place}:")
+        smallest = "A smallest counterexample, by vertices and then edges,"
+        say(f"{'A counterexample' if hunt.undecided else smallest} has n = {network.n}{place}:")
         if network.edge_count <= _EDGES_SHOWN:
             say(f"  {describe_network(network)}")
             say(f"  {json_module.dumps(network.to_json())}")
@@ -61,5 +62,5 @@ def _say_hunt(hunt: Hunt, places: Sequence[str]) -> None:
         say(f"{places[index]}: the exact dimension was not found within the time limit")
     if hunt.rules:
         say_rules(hunt.rules)
-    if len(hunt.rules) > 1 and not hunt.counterexample:
+    if len(hunt.rules) > 1:
         say("So ndim <= capacity and ndim <= k*sigma hold by construction; `check` tests them.")

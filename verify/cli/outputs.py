@@ -22,7 +22,7 @@ class Kind(NamedTuple):
 
 FOLDER = Kind("a folder")
 CERTIFICATE = Kind("a certificate", rb'^\{\s*"format":\s*"verify-certificate"')
-RESULT = Kind("a saved result", rb'^\{\s*"format":\s*"verify-(census|sample|hunt)"|^\{"verdict":')
+RESULT = Kind("a saved result", rb'^\{\s*"format":\s*"verify-(census|sample|hunt)"')
 SHARD = Kind("a shard", rb'^\{\s*"format":\s*"verify-shards"')
 TABLE = Kind("an exported census", rb"and_vertices")
 PAGE = Kind("a page made by `hunt`", rb"Generated.by.verify")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -92,8 +92,10 @@ class Solved(Batch):
     members: Masks  # [row, j]: the shattered set, vertex 0's share first
 
     def witness(self, row: int) -> tuple[Member, ...]:
-        owners = np.repeat(np.arange(self.n), self.shares[row]).tolist()
-        return tuple(
-            Member(vertex, tuple(active_vertices(configuration)))
-            for vertex, configuration in zip(owners, self.members[row].tolist(), strict=False)
-        )
+        owners = [v for v, size in enumerate(self.shares[row].tolist()) for _ in range(size)]
+        return tuple(map(_member, owners, self.members[row].tolist()))
+
+
+@cache
+def _member(vertex: int, configuration: int) -> Member:
+    return Member(vertex, tuple(active_vertices(configuration)))

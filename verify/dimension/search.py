@@ -1,18 +1,23 @@
 """The exact dimension of small networks by the face rule, under a time limit and Ctrl-C."""
 
 import threading
+from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from verify.dimension.batch import Batch, Solved
 from verify.dimension.faces.solver import MAX_VERTICES, Solver, stop_flag
-from verify.dimension.faces.table import Stopped
+from verify.dimension.faces.table import Stopped, TooManyOptions
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE, Dimension
 from verify.errors import InputError
 from verify.multilayer.network import Network
 from verify.solvers.budget import Budget
 
+_RULES = PRODUCT_RULE, FACE_RULE
+_EASY_SECONDS = 0.001
 _SECONDS_TO_STOP = 0.5
 _MAX_IDLE_SOLVERS = 16
 # A solver in use is taken out, so threads never share one.
@@ -33,8 +38,29 @@ def search(network: Network, budget: Budget | None = None) -> Dimension:
     witness = solved.witness(0) if solved else ()
     if solved or upper is None:
         upper = len(witness) if solved else network.k * network.sigma
-    rules = PRODUCT_RULE, FACE_RULE
-    return Dimension(network, witness, upper, "search", rules, interrupted=interrupted)
+    return Dimension(network, witness, upper, "search", _RULES, interrupted=interrupted)
+
+
+def search_together(networks: Sequence[Network]) -> dict[int, Dimension]:
+    """By index, the answers for those networks that share a size and are all easy."""
+    indices_by_size = defaultdict(list)
+    for index, network in enumerate(networks):
+        if network.n <= MAX_VERTICES:
+            indices_by_size[network.n, network.k].append(index)
+    answers = {}
+    for indices in (indices for indices in indices_by_size.values() if len(indices) > 1):
+        load_kernels()
+        batch = Batch.of([networks[index] for index in indices])
+        with suppress(TooManyOptions):
+            solved, _, interrupted = solve_within(batch, Budget(len(batch) * _EASY_SECONDS))
+            if interrupted:
+                raise KeyboardInterrupt
+            if solved is None:
+                continue
+            for row, index in enumerate(indices):
+                witness = solved.witness(row)
+                answers[index] = Dimension(networks[index], witness, len(witness), "search", _RULES)
+    return answers
 
 
 def solve_within(batch: Batch, budget: Budget) -> Attempt:

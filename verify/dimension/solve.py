@@ -1,8 +1,9 @@
 """The dimension of one network, by the engine of your choice."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from verify.dimension.result import Dimension
@@ -16,6 +17,7 @@ DEFAULT_SECONDS = 10.0
 EXACT_SEARCH_VERTICES = 12
 _FIRST_TRY_SECONDS = 3.0
 _BOUNDS_SECONDS = 30.0
+_SOLVED_TOGETHER = 1024
 
 Progress = Callable[[int, int], None]
 
@@ -38,6 +40,8 @@ def ndim(
     encoding assumes: "product" or "face". Ctrl-C returns the best so far, with `.interrupted` set.
     """
     network = as_network(source, unknown, master)
+    if rule != "product" and engine != "sat":
+        raise InputError('a rule applies only to the engine "sat"')
     match engine:
         case "search":
             limit = DEFAULT_SECONDS if time_limit is None else time_limit
@@ -53,6 +57,21 @@ def ndim(
         case "definition":
             return _by_definition(network, Budget(time_limit))
     raise InputError(f"there is no engine {engine!r}; choose {', '.join(ENGINES)}")
+
+
+def ndim_each(sources: Iterable[Any], **options: Any) -> Iterator[Dimension]:
+    """`ndim` of each network in turn, with the same options. Small ones are solved together."""
+    roles = options.pop("unknown", None), options.pop("master", None)
+    networks = (as_network(source, *roles) for source in sources)
+    together = options.get("engine", "search") == "search"
+    while chunk := list(islice(networks, _SOLVED_TOGETHER)):
+        quick = {}
+        if together and min(network.n for network in chunk) <= EXACT_SEARCH_VERTICES:
+            from verify.dimension.search import search_together
+
+            quick = search_together(chunk)
+        for index, network in enumerate(chunk):
+            yield quick.get(index) or ndim(network, **options)
 
 
 def _by_search(network: Network, seconds: float, seed: int, progress: Progress | None) -> Dimension:

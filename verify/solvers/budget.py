@@ -2,6 +2,7 @@
 
 import math
 import time
+from numbers import Real
 
 from verify.errors import InputError
 
@@ -10,8 +11,8 @@ class Budget:
     """Counts down from `seconds`; None means no limit."""
 
     def __init__(self, seconds: float | None = None) -> None:
-        if seconds is not None and not seconds >= 0:
-            raise InputError(f"the time limit must be 0 or more seconds, not {seconds}")
+        if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
+            raise InputError(f"the time limit must be 0 or more seconds, not {seconds!r}")
         self._deadline = math.inf if seconds is None else time.monotonic() + seconds
 
     @property

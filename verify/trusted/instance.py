@@ -34,6 +34,7 @@ def parse_instance(data: dict[str, Any]) -> Instance:
     closed = [[{v} for _ in range(k)] for v in range(n)]
     for i, layer in enumerate(data["layers"]):
         for u, v in layer:
+            require(u != v, "an edge is a loop")
             closed[whole(u, 0, n - 1, "a vertex")][i].add(whole(v, 0, n - 1, "a vertex"))
             closed[v][i].add(u)
     unknown = sorted({whole(v, 0, n - 1, "a vertex") for v in data.get("unknown", range(n))})

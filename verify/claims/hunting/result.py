@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from verify import __version__
 from verify.multilayer.network import Network
 
 
@@ -29,6 +30,9 @@ class Hunt:
 
     def to_json(self) -> dict[str, Any]:
         return {
+            "format": "verify-hunt",
+            "version": 1,
+            "tool": __version__,
             "verdict": self.verdict,
             "counterexample": self.counterexample and self.counterexample.to_json(),
             "expression": self.expression,
