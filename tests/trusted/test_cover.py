@@ -7,6 +7,7 @@ from support import ROOT, networks
 from verify.dimension.capacity import capacity_sum
 from verify.dimension.large.evidence import capacity_evidence
 from verify.dimension.search import search
+from verify.errors import InputError
 from verify.solvers.sat import solve
 from verify.trusted.cover import check_cover
 from verify.trusted.group import overfull, shape_of
@@ -80,3 +81,17 @@ def test_a_proof_does_not_carry_over_to_a_roomier_network(stored):
 def test_malformed_evidence_is_rejected(stored, change, complaint):
     with pytest.raises(Invalid, match=complaint):
         check_cover(parse_instance(TRIANGLE | {"unknown": [0, 1]}), stored | change)
+
+
+def test_a_huge_merge_is_refused_before_its_formula_is_built():
+    instance = parse_instance({"n": 30_000, "layers": [[]]})
+    evidence = {"version": 1, "limits": [], "merges": [[list(range(30_000)), 0]], "proofs": [""]}
+    with pytest.raises(InputError, match="too large"):
+        check_cover(instance, evidence)
+
+
+def test_an_endless_capacity_is_refused(monkeypatch):
+    monkeypatch.setattr("verify.trusted.capacity.MAX_STEPS", 100)
+    instance = parse_instance({"n": 41, "layers": [[[0, v]] for v in range(1, 41)]})
+    with pytest.raises(InputError, match="steps"):
+        check_cover(instance, {"version": 1, "limits": [[0, list(range(40)), 39]]})

@@ -7,23 +7,30 @@ vertices. Then |Cᵢ ∩ Nⱼ| < |Cⱼ| says that at least eⱼ + 1 − |Nⱼ �
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from verify.errors import InputError
 
 Sets = Sequence[frozenset[int]]
+MAX_STEPS = 1_000_000
 
 
-def has_independent(sets: Sets, size: int, chosen: Sets = ()) -> bool:
+def has_independent(sets: Sets, size: int) -> bool:
+    return _can_extend(sets, size, (), iter(range(MAX_STEPS, 0, -1)))
+
+
+def _can_extend(sets: Sets, size: int, chosen: Sets, steps: Iterator[int]) -> bool:
     """Whether `size` of the sets can join the chosen ones. Independence passes to subsets."""
     if size == 0:
         return True
-    fitting = [s for s in sets if _independent([*chosen, s])]
+    fitting = [s for s in sets if _independent([*chosen, s], steps)]
     return any(
-        has_independent(fitting[place + 1 :], size - 1, [*chosen, fitting[place]])
+        _can_extend(fitting[place + 1 :], size - 1, [*chosen, fitting[place]], steps)
         for place in range(len(fitting) - size + 1)
     )
 
 
-def _independent(sets: Sets) -> bool:
+def _independent(sets: Sets, steps: Iterator[int]) -> bool:
     """Raise each eᵢ only as far as the others force it, so that e stays below every solution."""
     if len(sets) == 1:
         return True
@@ -37,7 +44,9 @@ def _independent(sets: Sets) -> bool:
         short = [
             i
             for i, (kinds, outside) in enumerate(rows)
-            if not _can_pick(e[i], kinds, Counter({j: e[j] + 1 - outside[j] for j in outside}))
+            if not _can_pick(
+                e[i], kinds, Counter({j: e[j] + 1 - outside[j] for j in outside}), steps
+            )
         ]
         if not short:
             return True
@@ -46,8 +55,12 @@ def _independent(sets: Sets) -> bool:
     return False  # some Cᵢ would be empty, and so could not outscore anything
 
 
-def _can_pick(count: int, kinds: Counter[frozenset[int]], demands: Counter[int]) -> bool:
+def _can_pick(
+    count: int, kinds: Counter[frozenset[int]], demands: Counter[int], steps: Iterator[int]
+) -> bool:
     """Whether `count` vertices can include demands[j] from each Nⱼ. A kind lists a vertex's j."""
+    if not next(steps, 0):
+        raise InputError(f"a capacity takes more than the limit of {MAX_STEPS:,} steps to recheck")
     demands = +demands
     if not demands:
         return True
@@ -61,7 +74,7 @@ def _can_pick(count: int, kinds: Counter[frozenset[int]], demands: Counter[int])
     for kind in [a for a in left if j in a and not any(a < b for b in left)]:
         picks = min(left[kind], greatest) if len(kind) == len(demands) else 1
         rest = demands - Counter(dict.fromkeys(kind, picks))
-        if _can_pick(count - picks, left - Counter({kind: picks}), rest):
+        if _can_pick(count - picks, left - Counter({kind: picks}), rest, steps):
             return True
         del left[kind]
     return False

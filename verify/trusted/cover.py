@@ -14,12 +14,14 @@ so the new part's bound is their sum less one.
 
 from typing import Any
 
+from verify.errors import InputError
 from verify.trusted.capacity import has_independent
 from verify.trusted.drat import check_proof, unpack_proof
 from verify.trusted.group import Shape, overfull, shape_of
 from verify.trusted.instance import Instance, require, whole
 
 RULES = ("product-rule", "face-rule")
+MAX_SLOTS, MAX_SLOT_VERTEX_PAIRS = 2_000, 5_000_000
 
 
 def check_cover(instance: Instance, evidence: dict[str, Any]) -> tuple[int, tuple[str, ...]]:
@@ -37,6 +39,9 @@ def check_cover(instance: Instance, evidence: dict[str, Any]) -> tuple[int, tupl
         require(len(set(parts)) == len(parts), "a merge lists one part twice")
         shares = [bound_of.pop(part) for part in parts]
         shape = shape_of(instance.closed, instance.masters, parts, shares)
+        slots = len(shape.slots)
+        if slots > MAX_SLOTS or slots * len(shape.points) > MAX_SLOT_VERTEX_PAIRS:
+            raise InputError("a merged group is too large for a formula")
         if (shape, whole(number, 0, len(proofs) - 1, "a proof number")) not in refuted:
             check_proof(overfull(shape), unpack_proof(proofs[number]))
             refuted.add((shape, number))
