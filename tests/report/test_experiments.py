@@ -1,4 +1,6 @@
 import csv
+import re
+import shlex
 from random import Random
 from xml.etree import ElementTree
 
@@ -109,3 +111,15 @@ def test_bad_requests_are_refused_before_any_work(cli, arguments, cause):
     result = cli("experiment", *arguments)
     assert result.status == 2
     assert cause in result.err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[7], [2, "--tests", 50, "--network", OFFICE, "--credit", "A; B"]],
+)
+def test_the_command_on_a_page_makes_that_page(cli, tmp_path, arguments):
+    assert cli("experiment", *arguments, "--repeats", 2, "--out", tmp_path / "first").status == 0
+    (page,) = (tmp_path / "first").glob("*.md")
+    (command,) = re.findall(r"python -m verify (.*)", page.read_text("utf-8"))
+    assert cli(*shlex.split(command), "--out", tmp_path / "again").status == 0
+    assert (tmp_path / "again" / page.name).read_bytes() == page.read_bytes()

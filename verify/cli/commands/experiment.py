@@ -70,8 +70,9 @@ def command(
         ("--format", format),
         ("--master", master),
         ("--repeats", repeats),
-        ("--tests", tests),
+        ("--tests", None if figures == [7] else tests),
         ("--seed", seed),
+        ("--credit", credit or None),
     ]
     words = [str(word) for option in options if option[1] is not None for word in option]
     with progress_bar("experiments") as progress:
