@@ -90,11 +90,11 @@ def cases() -> Iterator[Case]:
 
     yield Case("5 vertices", f"ndim {SMALL}", lambda: verify.ndim(read(SMALL)), True)
     yield Case("20,000 vertices, random", "ndim large.csv", lambda: verify.ndim(read("large.csv")))
-    yield Case("20,000 vertices, hubs; runs to its 10 s limit", "ndim hubs.json", None)
+    yield Case("20,000 vertices, with hubs", "ndim hubs.json", None)
     yield Case(
         "20,000 networks",
         "ndim batch.jsonl",
-        lambda: [verify.ndim(network) for network in several("batch.jsonl")],
+        lambda: list(verify.ndim_each(several("batch.jsonl"))),
     )
     yield Case("154 classes", "ndim --n 4 --k 2", lambda: verify.run_census(4, 2), True)
     yield Case("802,788 classes", "ndim --n 6 --k 2", lambda: verify.run_census(6, 2))
