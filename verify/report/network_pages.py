@@ -30,7 +30,8 @@ def _intervals(networks: Json) -> Iterator[Block]:
     yield Heading("Certified intervals")
     yield Paragraph(
         "The paper estimates Ndim from below by a greedy set of pairwise non-nested neighbourhoods "
-        "(PNN), and bounds it above by kσ. Here Ndim lies in a certified interval."
+        "(PNN), and bounds it above by kσ. Here Ndim lies in a certified interval, and is "
+        "exact where the two ends meet. The upper ends rely on the product rule and the face rule."
     )
     yield Table(
         ["network", *_COLUMNS.values(), "kσ"],
