@@ -13,10 +13,10 @@ import verify
 from verify.census.family import Family
 from verify.census.sampling import random_batch
 from verify.census.sweep import batches
-from verify.dimension.batch import Batch
+from verify.dimension.batch import Batch, stop_flag
 from verify.dimension.capacity import capacity_sum
 from verify.dimension.faces import solver, table
-from verify.dimension.faces.solver import Solver, stop_flag
+from verify.dimension.faces.solver import Solver
 from verify.dimension.faces.validation import ALL_VALID, first_invalid_row
 from verify.dimension.search import search
 from verify.dimension.witness import is_valid_witness

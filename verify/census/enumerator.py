@@ -7,9 +7,9 @@ from math import factorial
 
 import numpy as np
 
-from verify.census.family import Family
+from verify.census.family import TABULATED_VERTICES, Family
 from verify.census.one_layer import OneLayerEnumerator
-from verify.census.symmetry import MAX_VERTICES, Indices, extend, symmetry, vertex_permutations
+from verify.census.symmetry import Indices, extend, symmetry, vertex_permutations
 from verify.dimension.batch import Batch, Integers
 
 _CANDIDATES_AT_ONCE = 1 << 16
@@ -72,7 +72,7 @@ def _role_images(family: Family) -> Indices:
 @lru_cache(maxsize=16)
 def _build(family: Family) -> Enumerator | OneLayerEnumerator:
     # With two layers or more, eight vertices are already past the limit on classes.
-    return Enumerator(family) if family.n <= MAX_VERTICES else OneLayerEnumerator(family)
+    return Enumerator(family) if family.n <= TABULATED_VERTICES else OneLayerEnumerator(family)
 
 
 _building = threading.Lock()

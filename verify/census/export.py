@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.census.family import Family
 from verify.census.jobs import solve
-from verify.dimension.batch import Batch
+from verify.dimension.batch import Batch, stop_flag
 from verify.dimension.invariants import INVARIANTS, Measurements
 from verify.errors import InputError
 from verify.files import PathLike, replacing
@@ -48,7 +48,7 @@ def export_census(
     numbers = ["labelled", *INVARIANTS]
     schema = pa.schema([(name, pa.string()) for name in texts] + [(x, pa.int64()) for x in numbers])
     classes = labelled = 0
-    stop = np.zeros(1, dtype=np.int64)
+    stop = stop_flag()
     with (
         replacing(path) as scratch,
         writer_type(str(scratch), schema) as writer,

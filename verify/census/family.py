@@ -13,6 +13,7 @@ from verify.errors import EngineFault, InputError
 MASTERS = ("or", "and", "mixed")
 MAX_CLASSES = 10**11
 MAX_LAYERS = 16
+TABULATED_VERTICES = 7  # up to here, the action of every renaming fits in a table
 _COUNTABLE_VERTICES = 12
 _MAX_SHARDS = 4096
 _CLASSES_IN_A_SHARD = 20_000
@@ -101,7 +102,9 @@ class Family:
     @property
     def shards(self) -> int:
         """How many pieces the classes are listed in. Stored checkpoints depend on this."""
-        roots = Family(self.n, self.k - 1, self.n, "or") if self.n <= 7 else Family(7, 1, 7, "or")
+        roots = Family.of(TABULATED_VERTICES, 1)
+        if self.n <= TABULATED_VERTICES:
+            roots = Family(self.n, self.k - 1, self.n, "or")
         return min(_MAX_SHARDS, roots.classes, -(-self.classes // _CLASSES_IN_A_SHARD))
 
     def require_complete(self, classes: int, labelled: int) -> None:

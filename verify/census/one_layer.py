@@ -9,12 +9,11 @@ from math import factorial
 
 import numpy as np
 
-from verify.census.family import Family
+from verify.census.family import TABULATED_VERTICES, Family
 from verify.dimension.batch import Batch, Integers, Masks
 from verify.jit import allocation_free, inlined, lowest_bit
 
 _CANDIDATES_AT_ONCE = 1 << 16
-_ROOT_VERTICES = 7
 _NO_ROLE = np.zeros(1, dtype=np.int64)
 
 
@@ -118,7 +117,7 @@ class OneLayerEnumerator:
         self._n, self._roles = family.n, np.array(family.roles, dtype=np.uint16).T
         self._codes = self._roles[0].astype(np.int64) << 16 | self._roles[1]
         self.roots = np.ones((1, 1, 1), dtype=np.uint16)
-        while self.roots.shape[1] < min(_ROOT_VERTICES, family.n - 1):
+        while self.roots.shape[1] < min(TABULATED_VERTICES, family.n - 1):
             self.roots = np.concatenate([batch.closed for batch in self._children(self.roots)])
 
     def batches(self, shard: int = 0, shards: int = 1) -> Iterator[Batch]:

@@ -11,8 +11,9 @@ from verify import __version__
 from verify.census.family import MAX_LAYERS, Family, whole_number
 from verify.census.jobs import Job, Summary, solve
 from verify.dimension.batch import Batch, Integers
+from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE
-from verify.dimension.solve import EXACT_SEARCH_VERTICES, ndim
+from verify.dimension.solve import ndim
 from verify.errors import InputError
 from verify.multilayer.network import Network
 

@@ -11,11 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from verify import __version__
 from verify.census.checkpoints import Progress, default_checkpoint
 from verify.census.jobs import Job, Summary, run_shard
+from verify.dimension.batch import stop_flag
 from verify.errors import EngineFault, InputError
 from verify.files import PathLike
 from verify.pool import available_cores
@@ -75,7 +74,7 @@ def _run(job: Job, schedule: Schedule, progress: Progress, checkpoint: "_Checkpo
         random.Random(0).shuffle(waiting)
     total = job.classes * len(mine) // job.shards
     running: dict[Future[Summary], int] = {}
-    stop = np.zeros(1, dtype=np.int64)
+    stop = stop_flag()
     with _executor(schedule) as (executor, window):
         try:
             while waiting or running:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from verify.dimension.batch import Integers, Masks
 from verify.jit import allocation_free, inlined
 
-MAX_VERTICES = 7
 _PIECES, _PIECE_BITS = 3, 7  # the 21 edges are looked up in three pieces
 _PIECE = (1 << _PIECE_BITS) - 1
 _GRAPH_BITS = _PIECES * _PIECE_BITS

@@ -11,6 +11,7 @@ import typer
 
 from verify.cli.common import notice, progress_bar, say, say_json
 from verify.cli.outputs import FOLDER, PAGE, RESULT, SHARD, Kind, reserve
+from verify.dimension.faces import EXACT_SEARCH_VERTICES
 
 if TYPE_CHECKING:
     from verify.census.family import Family
@@ -110,7 +111,7 @@ def swept(
 
 def _announce_cost(job: Job, family: Family, schedule: Schedule) -> None:
     classes = job.classes // schedule.part[1]
-    if classes < _CLASSES_WORTH_AN_ESTIMATE or family.n > 12:
+    if classes < _CLASSES_WORTH_AN_ESTIMATE or family.n > EXACT_SEARCH_VERTICES:
         return
     from verify.census.jobs import seconds_for_each_class
 

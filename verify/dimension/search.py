@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from verify.dimension.batch import Batch, Solved
-from verify.dimension.faces.solver import MAX_VERTICES, Solver, stop_flag
+from verify.dimension.batch import Batch, Solved, stop_flag
+from verify.dimension.faces import EXACT_SEARCH_VERTICES
+from verify.dimension.faces.solver import Solver
 from verify.dimension.faces.table import Stopped, TooManyOptions
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE, Dimension
 from verify.errors import InputError
@@ -32,8 +33,8 @@ class Attempt(NamedTuple):
 
 def search(network: Network, budget: Budget | None = None) -> Dimension:
     """After a time-out or Ctrl-C the result has the upper bound reached, and no witness."""
-    if network.n > MAX_VERTICES:
-        raise InputError(f"the exact search is limited to {MAX_VERTICES} vertices")
+    if network.n > EXACT_SEARCH_VERTICES:
+        raise InputError(f"the exact search is limited to {EXACT_SEARCH_VERTICES} vertices")
     solved, upper, interrupted = solve_within(Batch.of([network]), budget or Budget())
     witness = solved.witness(0) if solved else ()
     if solved or upper is None:
@@ -45,7 +46,7 @@ def search_together(networks: Sequence[Network]) -> dict[int, Dimension]:
     """By index, the answers for those networks that share a size and are all easy."""
     indices_by_size = defaultdict(list)
     for index, network in enumerate(networks):
-        if network.n <= MAX_VERTICES:
+        if network.n <= EXACT_SEARCH_VERTICES:
             indices_by_size[network.n, network.k].append(index)
     answers = {}
     for indices in (indices for indices in indices_by_size.values() if len(indices) > 1):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.result import Dimension
 from verify.errors import EngineFault, InputError
 from verify.multilayer.configurations import format_bits
@@ -14,7 +15,6 @@ from verify.solvers.budget import Budget
 
 ENGINES = ("search", "sat", "smt", "definition")
 DEFAULT_SECONDS = 10.0
-EXACT_SEARCH_VERTICES = 12
 _FIRST_TRY_SECONDS = 3.0
 _BOUNDS_SECONDS = 30.0
 _SOLVED_TOGETHER = 1024

@@ -8,9 +8,9 @@ import numpy as np
 
 from verify.claims.hunting.conjecture import Conjecture
 from verify.claims.hunting.result import Hunt
-from verify.dimension.batch import Batch, Solved
+from verify.dimension.batch import Batch, Solved, stop_flag
 from verify.dimension.capacity import capacity_sum
-from verify.dimension.faces.solver import MAX_VERTICES, stop_flag
+from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.faces.table import TooManyOptions
 from verify.dimension.invariants import Measurements
 from verify.dimension.search import solve_within
@@ -33,7 +33,7 @@ def hunt_listed(
     for (n, _), same_size in groupby(order, key=sizes.__getitem__):
         if broken and n > networks[broken[0][1]].n:
             break
-        indices, step = list(same_size), _ROWS_AT_ONCE if n <= MAX_VERTICES else 1
+        indices, step = list(same_size), _ROWS_AT_ONCE if n <= EXACT_SEARCH_VERTICES else 1
         waiting = [indices[first : first + step] for first in range(0, len(indices), step)]
         while waiting:
             chunk = waiting.pop()

@@ -8,7 +8,7 @@ from verify.census.family import Family
 from verify.census.jobs import Job, Summary, solve
 from verify.claims.hunting.conjecture import Conjecture
 from verify.claims.hunting.result import Hunt
-from verify.dimension.batch import Batch, Integers, Key, network_of_key
+from verify.dimension.batch import Batch, Integers, Key, network_of_key, stop_flag
 from verify.dimension.invariants import Measurements
 from verify.errors import EngineFault
 
@@ -69,7 +69,7 @@ class HuntJob(Job):
         hunt = Hunt(self.conjecture.expression, self.conjecture.where, scope, self.conjecture.rules)
         if summary["counterexample"]:
             network = network_of_key(summary["counterexample"])
-            stop = np.zeros(1, dtype=np.int64)
+            stop = stop_flag()
             measured = Measurements(Batch.of([network]), lambda rows: solve(rows, stop))
             values = {name: int(measured[name][0]) for name in self.conjecture.names}
             return replace(hunt, counterexample=network, values=values)

@@ -12,8 +12,8 @@ from verify.census.sweep import batches
 from verify.claims.framework import Claim, Json, Part
 from verify.claims.multilayer.cases import claim
 from verify.claims.multilayer.scopes import Family, Size
-from verify.dimension.batch import Batch, Integers, Solved
-from verify.dimension.faces.solver import Solver, stop_flag
+from verify.dimension.batch import Batch, Integers, Solved, stop_flag
+from verify.dimension.faces.solver import Solver
 from verify.multilayer.network import Network
 
 Flags = NDArray[np.bool_]

@@ -4,3 +4,5 @@ An option of a vertex is a corner t and some of its faces. It covers the union o
 each face has a private part that the option's other faces miss. Ndim is the largest total number
 of faces over one option a vertex, such that no private part is wholly covered by other options.
 """
+
+EXACT_SEARCH_VERTICES = 12

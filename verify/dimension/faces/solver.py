@@ -12,13 +12,6 @@ from verify.dimension.faces.twins import twin_classes
 from verify.dimension.faces.validation import ALL_VALID, MEMBER_LANES, first_invalid_row
 from verify.errors import EngineFault
 
-MAX_VERTICES = 12
-
-
-def stop_flag() -> Integers:
-    """Another thread sets element 0 to end the running kernel."""
-    return np.zeros(1, dtype=np.int64)
-
 
 class Solver:
     """Keeps its tables between batches of one n and k. Use one for each thread."""
