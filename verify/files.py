@@ -146,9 +146,7 @@ def write_text(path: PathLike, text: str) -> None:
         file.write(text)
 
 
-def refuse_overwrite(output: PathLike | None, source: PathLike) -> None:
+def refuse_overwrite(output: PathLike, source: PathLike) -> None:
     """Refuse an output path that is the command's own input."""
-    if output is None or not (os.path.exists(output) and os.path.exists(source)):
-        return
-    if os.path.isfile(output) and os.path.samefile(output, source):
+    if os.path.isfile(output) and os.path.exists(source) and os.path.samefile(output, source):
         raise InputError(f"{output}: this is the input file; choose another name for the output")
