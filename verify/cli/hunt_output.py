@@ -11,6 +11,7 @@ import typer
 from verify.cli.census_output import describe_network
 from verify.cli.common import ExitStatus, notice, say, say_json, say_rules
 from verify.files import write_text
+from verify.plurals import counted
 
 if TYPE_CHECKING:
     from verify.claims.hunting.result import Hunt
@@ -55,7 +56,7 @@ def _say_hunt(hunt: Hunt, places: Sequence[str]) -> None:
     elif hunt.labelled:
         say(f"It held on {hunt.instances:,} classes ({hunt.labelled:,} labelled instances).")
     elif hunt.instances:
-        say(f"It held on {hunt.instances:,} instance{'s' * (hunt.instances != 1)}.")
+        say(f"It held on {counted(hunt.instances, 'instance')}.")
     elif not hunt.undecided:
         say("No instance meets the premise.")
     for index in hunt.undecided:

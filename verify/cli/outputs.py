@@ -9,6 +9,7 @@ from typing import NamedTuple
 from verify.cli.common import finish_unread, notice
 from verify.errors import InputError
 from verify.files import STANDARD_INPUT, PathLike, refuse_overwrite, require_writable
+from verify.plurals import counted
 
 _BYTES_INSPECTED = 1 << 16
 
@@ -69,4 +70,4 @@ def say_exported(paths: Sequence[Path], folder: PathLike) -> None:
         if file.name not in written
     ]
     rest = f"; {len(older):,} more there, such as {older[0]}, are from another run" if older else ""
-    notice(f"wrote {len(paths):,} file{'s' * (len(paths) != 1)} in {folder}{rest}")
+    notice(f"wrote {counted(len(paths), 'file')} in {folder}{rest}")

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from verify.multilayer.network import Network
+from verify.plurals import counted
 from verify.report import naming
 from verify.report.charts import bars_panel, percent
 from verify.report.document.blocks import (
@@ -20,7 +21,6 @@ from verify.report.document.blocks import (
     Picture,
     Table,
     Text,
-    counted,
 )
 from verify.report.pictures import network_picture
 from verify.report.stored import Json, Stored, sigma_of

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from verify.plurals import counted
 from verify.report import naming
 from verify.report.document.blocks import (
     Badge,
@@ -16,7 +17,6 @@ from verify.report.document.blocks import (
     Strong,
     Table,
     Text,
-    counted,
     listed,
 )
 from verify.report.stored import Json, Stored

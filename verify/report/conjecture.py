@@ -14,6 +14,7 @@ from verify.files import PathLike
 from verify.multilayer.configurations import format_bits, from_active
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
+from verify.plurals import counted
 from verify.report.citation import made_by
 from verify.report.document.blocks import (
     Block,
@@ -23,7 +24,6 @@ from verify.report.document.blocks import (
     Paragraph,
     Table,
     Text,
-    counted,
 )
 from verify.report.document.markdown import markdown_files
 from verify.report.dossier import (

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from verify.report.document.blocks import Link, Text, counted
+from verify.plurals import counted
+from verify.report.document.blocks import Link, Text
 from verify.report.stored import Json
 
 MEANINGS = {

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from verify.plurals import counted
 from verify.report import naming
 from verify.report.document.blocks import (
     Badge,
@@ -16,7 +17,6 @@ from verify.report.document.blocks import (
     Table,
     Tally,
     Text,
-    counted,
     listed,
 )
 from verify.report.stored import Json, Stored

@@ -12,15 +12,12 @@ from itertools import filterfalse
 from verify.errors import InputError, located
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.network import Edge, Network, check_size
+from verify.plurals import counted
 
 _INTEGER = re.compile(r"-?[0-9]{1,30}")
 _PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,29}")
 _MISSING_VALUES = ("NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", "?")
 _EDGES_WORTH_NUMPY = 50_000  # below this, importing it takes longer than the work
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass

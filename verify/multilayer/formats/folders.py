@@ -5,13 +5,14 @@ from pathlib import Path
 
 from verify.errors import InputError
 from verify.files import read_text
-from verify.multilayer.formats.builder import Builder, counted
+from verify.multilayer.formats.builder import Builder
 from verify.multilayer.formats.columns import LAYOUTS, named_layout
 from verify.multilayer.formats.edge_lists import add_edges, add_vertex_list
 from verify.multilayer.formats.labels import read_thresholds
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.formats.names import Format
 from verify.multilayer.formats.preamble import edge_rows
+from verify.plurals import counted
 from verify.tables import is_number
 
 _TABLE_SUFFIXES = {".edges", ".edge", ".edgelist", ".el", ".txt", ".csv", ".tsv", ".dat"}

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from verify.multilayer.formats.builder import counted
 from verify.multilayer.formats.columns import named_layout, role
+from verify.plurals import counted
 from verify.tables import SPACES, Cells, Table, is_number, parse_table
 
 MAX_TITLE_ROWS = 20

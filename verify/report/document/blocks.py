@@ -66,10 +66,6 @@ def listed(items: Sequence[Text], last: str = " and ") -> list[Text]:
     return [[joint, item] for joint, item in zip(joints, items, strict=False)]
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 @dataclass(frozen=True)
 class Heading:
     text: str
