@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -406,3 +407,13 @@ def test_damaged_files_give_a_sound_network_or_an_input_error(tmp_path, rounds):
                 continue
             assert network.from_json(network.to_json()) == network
         path.write_text(text)
+
+
+@pytest.mark.parametrize(("name", "ending"), [("office", ""), ("office_multiplex.edges", ".gz")])
+def test_packed_files_keep_their_companions_and_layer_names(name, ending, tmp_path):
+    for file in [*EXAMPLES.glob("office_*"), *EXAMPLES.glob("office/*")]:
+        packed = tmp_path / f"{file.relative_to(EXAMPLES)}.gz"
+        packed.parent.mkdir(exist_ok=True)
+        packed.write_bytes(gzip.compress(file.read_bytes()))
+    plain, packed = load_one(EXAMPLES / name), load_one(tmp_path / (name + ending))
+    assert (packed.network, packed.thresholds) == (plain.network, plain.thresholds)

@@ -110,7 +110,7 @@ def named_format(name: str | None) -> Format | None:
 
 def unzipped(path: PathLike) -> Path:
     """The path without a final .gz."""
-    return Path(path).with_suffix("") if read_suffix(path) == ".gz" else Path(path)
+    return Path(path).with_suffix("") if Path(path).suffix.lower() == ".gz" else Path(path)
 
 
 def is_multiplex(path: PathLike) -> bool:
