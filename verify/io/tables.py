@@ -118,7 +118,7 @@ def parse_table(text: str, path: PathLike, separators: str = SEPARATORS + SPACES
         raise InputError(f"{path}: not UTF-8 text; save it as CSV or plain text in UTF-8")
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{path}: longer than the limit of {MAX_LINES:,} lines")
-    lines = unicodedata.normalize("NFC", text).rstrip("\n").split("\n")
+    lines = normal(text).rstrip("\n").split("\n")
     comments = []
     if "#" in text or "%" in text or "`" in text:
         comments = [(i + 1, line) for i, line in enumerate(lines) if _COMMENT.match(line.lstrip())]
@@ -138,15 +138,16 @@ def parse_table(text: str, path: PathLike, separators: str = SEPARATORS + SPACES
 def table_of_frame(frame: Any) -> TextTable:
     """A pandas DataFrame's cells as text, with an empty one for each missing value."""
 
-    def text(cell: object) -> str:
-        return unicodedata.normalize("NFC", str(cell))
-
     filled = frame.astype(object).where(frame.notna(), "")
-    rows = [_trimmed(list(map(text, row))) for row in filled.itertuples(index=False, name=None)]
-    header = tuple(text(name).strip() for name in frame.columns)
-    return TextTable("the table", range(1, len(rows) + 1), rows, header=header, unit="row").where(
-        bool
-    )
+    rows = [_trimmed(list(map(normal, row))) for row in filled.itertuples(index=False, name=None)]
+    header = tuple(normal(name).strip() for name in frame.columns)
+    table = TextTable("the table", range(1, len(rows) + 1), rows, header=header, unit="row")
+    return table.where(bool)
+
+
+def normal(name: object) -> str:
+    """One spelling for names that differ only in how Unicode composes their letters."""
+    return unicodedata.normalize("NFC", str(name))
 
 
 def heading(cell: str) -> str:
@@ -161,7 +162,7 @@ def column_finder(header: Cells, last: bool = False) -> Callable[[str], int]:
     folded = {cell.casefold(): column for column, cell in columns}
 
     def find(name: str) -> int:
-        name = unicodedata.normalize("NFC", name)
+        name = normal(name)
         return exact.get(name, folded.get(name.casefold(), -1))
 
     return find

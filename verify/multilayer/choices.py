@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from verify.errors import InputError
+from verify.io.tables import normal
 from verify.multilayer.network import Network, one_or_many
 from verify.multilayer.ranges import known_layer
 
@@ -88,11 +88,6 @@ class Choices:
             names = _as_spelled(self.known_layers, network.layer_names)
             network = network.with_known_layers(names, table)
         return network
-
-
-def normal(name: object) -> str:
-    """One spelling for names that differ only in how Unicode composes their letters."""
-    return unicodedata.normalize("NFC", str(name))
 
 
 def _as_spelled(wanted: Iterable[Hashable], names: Sequence[str] | None) -> list[str]:

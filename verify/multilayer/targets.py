@@ -8,8 +8,7 @@ from verify.errors import InputError, located
 from verify.integers import is_whole
 from verify.io.files import PathLike
 from verify.io.spreadsheet import text_cell
-from verify.io.tables import Cells, column_finder, is_number, read_table
-from verify.multilayer.choices import normal
+from verify.io.tables import Cells, column_finder, is_number, normal, read_table
 from verify.multilayer.learner import Hypothesis
 from verify.multilayer.network import Network
 

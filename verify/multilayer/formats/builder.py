@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from verify.errors import InputError
-from verify.io.tables import is_number
-from verify.multilayer.choices import Choices, normal
+from verify.io.tables import is_number, normal
+from verify.multilayer.choices import Choices
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.network import Edge, Network, check_size
 from verify.plurals import counted
@@ -94,7 +94,7 @@ class Builder:
 
     def is_edge(self, weight: object) -> bool:
         """A weight of 0 is no edge. Any other is ignored."""
-        value = _weight(str(weight))
+        value = weight_of(str(weight))
         self.weighted |= value not in (0, 1)
         return value != 0
 
@@ -165,13 +165,8 @@ class Builder:
             if u != v:
                 self.add_edges([v, u], [self.edge_layers[i]], [False])
         simplify = _simplified if given < _EDGES_WORTH_NUMPY else _simplified_by_numpy
-        result, arcs, distinct = simplify(
-            self.ends,
-            self.edge_layers,
-            _places(self.vertices, vertices),
-            _places(self.layers, layers),
-            directed,
-        )
+        places = _places(self.vertices, vertices), _places(self.layers, layers)
+        result, arcs, distinct = simplify(self, *places, directed)
         loops, couplings = len(self.edge_layers) - arcs, self.couplings
         repeats, reversals = arcs - distinct, distinct - sum(map(len, result))
         remarks = [
@@ -227,7 +222,7 @@ class Builder:
 
 
 @lru_cache(maxsize=1024)
-def _weight(weight: str) -> float | None:
+def weight_of(weight: str) -> float | None:
     """None for a weight that is no number."""
     text = weight.strip().lower()
     if is_number(text):
@@ -235,23 +230,17 @@ def _weight(weight: str) -> float | None:
     return {"": 1, "true": 1, "yes": 1, "false": 0, "no": 0}.get(text)
 
 
-def _places(numbers: Mapping[str, int], order: Sequence[str]) -> list[int]:
-    """For each number, where its id stands in the order."""
-    places = [0] * len(order)
-    for place, each in enumerate(order):
-        places[numbers[each]] = place
-    return places
+def _places(ids: Iterable[str], order: Sequence[str]) -> list[int]:
+    """Where each id stands in the order."""
+    place_of = {each: place for place, each in enumerate(order)}
+    return [place_of[each] for each in ids]
 
 
 def _simplified(
-    ends: Sequence[int],
-    layers: Sequence[int],
-    vertex_at: list[int],
-    layer_at: list[int],
-    directed: bool,
+    builder: Builder, vertex_at: list[int], layer_at: list[int], directed: bool
 ) -> tuple[list[tuple[Edge, ...]], int, int]:
     """Each layer's sorted edges; how many arcs were no loops; and how many of those differed."""
-    placed = map(vertex_at.__getitem__, ends)
+    placed, layers = map(vertex_at.__getitem__, builder.ends), builder.edge_layers
     arcs = [(layer_at[i], u, v) for i, u, v in zip(layers, placed, placed, strict=True) if u != v]
     distinct, edges = set(arcs), [set[Edge]() for _ in layer_at]
     for i, u, v in distinct:
@@ -260,18 +249,14 @@ def _simplified(
 
 
 def _simplified_by_numpy(
-    ends: Sequence[int],
-    layers: Sequence[int],
-    vertex_at: list[int],
-    layer_at: list[int],
-    directed: bool,
+    builder: Builder, vertex_at: list[int], layer_at: list[int], directed: bool
 ) -> tuple[list[tuple[Edge, ...]], int, int]:
     import numpy as np
 
     n = len(vertex_at)
-    u, v = np.array(vertex_at)[np.asarray(ends)].reshape(-1, 2).T
+    u, v = np.array(vertex_at)[np.asarray(builder.ends)].reshape(-1, 2).T
     low, high = (u, v) if directed else (np.minimum(u, v), np.maximum(u, v))
-    edge = (np.array(layer_at)[np.asarray(layers)] * n + low) * n + high
+    edge = (np.array(layer_at)[np.asarray(builder.edge_layers)] * n + low) * n + high
     arcs = np.sort((2 * edge + (u != low))[u != v])
     distinct = arcs[np.diff(arcs, prepend=-1) > 0] // 2
     edges = distinct[np.diff(distinct, prepend=-1) > 0]

@@ -11,8 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from verify.errors import InputError
-from verify.io.tables import Cells, TextTable, column_finder, heading, is_number
-from verify.multilayer.choices import normal
+from verify.io.tables import Cells, TextTable, column_finder, heading, is_number, normal
 from verify.multilayer.formats.names import Format
 from verify.multilayer.network import one_or_many
 
@@ -103,7 +102,16 @@ def column_names(columns: Sequence[Hashable] | str) -> list[str]:
     return names
 
 
-def columns_option(*names: str) -> str:
+def could_hold_layers(names: Sequence[str], source: str = "source", target: str = "target") -> str:
+    """Asks which of these columns or attributes, if any, gives the layers."""
+    layered = _columns_option(source, target, "LAYER" if names[1:] else names[0])
+    return (
+        f"{' or '.join(map(reprlib.repr, names[:9]))} could hold the layers; give {layered}, "
+        f"or {_columns_option(source, target)} if all the edges are one layer"
+    )
+
+
+def _columns_option(*names: str) -> str:
     """The option that chooses these columns, ready to be pasted."""
     cells = ['"{}"'.format(x.replace('"', '""')) if re.search('[,"]', x) else x for x in names]
     return f"--columns {shlex.quote(','.join(cells))}"

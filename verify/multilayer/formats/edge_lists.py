@@ -2,7 +2,6 @@
 
 import ast
 import re
-import reprlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -21,7 +20,7 @@ from verify.multilayer.formats.columns import (
     Layout,
     chosen_layout,
     column_names,
-    columns_option,
+    could_hold_layers,
     guess_format,
     named_layout,
     role,
@@ -263,13 +262,8 @@ def _with_layer_column(table: TextTable, layout: Layout, builder: Builder) -> La
     if len(spare) == 1 and heading(name) in LAYER_LIKE:
         builder.notes.append(f"took the layers from the column {name!r}")
         return layout._replace(layer=spare[0], other_layer=spare[0])
-    ends = header[layout.u], header[layout.v]
-    raise table.error(
-        table.header_line,
-        f"no column is called layer, but {' or '.join(reprlib.repr(header[i]) for i in spare[:9])} "
-        f"could hold the layers; give {columns_option(*ends, 'LAYER' if spare[1:] else name)}, "
-        f"or {columns_option(*ends)} if all the edges are one layer",
-    )
+    doubt = could_hold_layers([header[i] for i in spare], header[layout.u], header[layout.v])
+    raise table.error(table.header_line, f"no column is called layer, but {doubt}")
 
 
 def _check_widths(table: TextTable, layout: Layout) -> None:

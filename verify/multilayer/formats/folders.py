@@ -6,8 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from verify.errors import InputError, located
 from verify.io.files import read_suffix, read_text
-from verify.io.tables import parse_table
-from verify.multilayer.choices import normal
+from verify.io.tables import normal, parse_table
 from verify.multilayer.formats.builder import Builder
 from verify.multilayer.formats.edge_lists import add_layer_list, add_vertex_list
 from verify.multilayer.formats.labels import read_thresholds

@@ -6,10 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from verify.errors import InputError, located
-from verify.io.tables import column_finder, heading
-from verify.multilayer.choices import normal
+from verify.io.tables import column_finder, heading, normal
 from verify.multilayer.formats.builder import Builder
-from verify.multilayer.formats.columns import LAYER_LIKE, column_names, columns_option, role
+from verify.multilayer.formats.columns import LAYER_LIKE, column_names, could_hold_layers, role
 from verify.multilayer.formats.labels import plain_ids
 
 
@@ -57,12 +56,7 @@ def _layer_and_weight(
         spare = [key for key in keys if key not in weights and heading(key) != "id"]
         doubtful = [key for key in spare if _could_be_layer(key, keys[key], links)]
     if doubtful:
-        ends = "source", "target"
-        raise InputError(
-            f"the edges' attribute {' or '.join(map(reprlib.repr, doubtful[:9]))} could hold the "
-            f"layers; give {columns_option(*ends, 'LAYER' if doubtful[1:] else doubtful[0])}, "
-            f"or {columns_option(*ends)} if all the edges are one layer"
-        )
+        raise InputError(f"the edges' attribute {could_hold_layers(doubtful)}")
     return next(iter(layers), None), next(iter(weights), None)
 
 

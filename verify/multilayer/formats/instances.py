@@ -3,27 +3,32 @@
 from typing import Any
 
 from verify.errors import InputError, located
-from verify.io.files import json_lines, parse_json_text
-from verify.io.graph6 import decode, words_by_line
+from verify.io.files import json_lines, parse_json_text, read_suffix
+from verify.io.graph6 import GRAPH6_SUFFIXES, decode, starts_with_graph6, words_by_line
 from verify.multilayer.formats.loaded import Loaded
+from verify.multilayer.formats.names import Format
 from verify.multilayer.network import Edge, Network, check_size, instance_fields
 
 
-def parse_json(text: str, path: str, directed: bool | None) -> list[Loaded]:
-    """One instance, or a list of them as a batch."""
-    value = parse_json_text(text, path)
-    if not (isinstance(value, list) and value and isinstance(value[0], dict)):
-        return [_instance(value, path, False, directed)]
-    return [
-        _instance(each, f"{path}, entry {i}", True, directed)
-        for i, each in enumerate(value, start=1)
-    ]
-
-
-def parse_json_lines(text: str, path: str, directed: bool | None) -> list[Loaded]:
-    return [
-        _instance(value, f"{path}, line {i}", True, directed) for i, value in json_lines(text, path)
-    ]
+def parse_instances(
+    text: str, path: str, format: Format | None, batch: bool, directed: bool | None
+) -> list[Loaded] | None:
+    """The networks of a format that can hold a batch; None for any other."""
+    match format:
+        case Format.JSON:
+            value = parse_json_text(text, path)
+            if not (isinstance(value, list) and value and isinstance(value[0], dict)):
+                return [_instance(value, path, False, directed)]
+            entries = [(f"{path}, entry {i}", each) for i, each in enumerate(value, start=1)]
+            return [_instance(each, place, True, directed) for place, each in entries]
+        case Format.JSON_LINES:
+            lines = json_lines(text, path)
+            return [_instance(each, f"{path}, line {i}", True, directed) for i, each in lines]
+        case Format.GRAPH6 | Format.GRAPH6_BATCH:
+            return parse_graph6(text, path, format == Format.GRAPH6_BATCH)
+        case None if read_suffix(path) in GRAPH6_SUFFIXES or starts_with_graph6(text):
+            return parse_graph6(text, path, batch or None)
+    return None
 
 
 def from_instance(value: Any, directed: bool | None) -> Network:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from verify.errors import InputError, located
 from verify.io.tables import MAX_TITLE_ROWS, Cells, TextTable, column_finder, is_number
-from verify.multilayer.formats.builder import Builder, ordered
+from verify.multilayer.formats.builder import Builder, ordered, weight_of
 from verify.multilayer.formats.columns import LAYOUTS, named_layout
 from verify.multilayer.formats.labels import plain_ids
 from verify.multilayer.network import Edge, check_size
@@ -116,13 +116,13 @@ def is_matrix(table: TextTable) -> bool:
         return False
     if len(grid.rows.widths) > 1 or not all(map(_is_entry, values := set(chain(*rows)))):
         return width > _WIDEST_EDGE_LIST
-    if width > _WIDEST_EDGE_LIST or all(_value(cell) in (0, 1) for cell in values):
+    if width > _WIDEST_EDGE_LIST or all(weight_of(cell) in (0, 1) for cell in values):
         return True
-    hollow = n == width and not any(_value(rows[v][v]) for v in range(n))
+    hollow = n == width and not any(weight_of(rows[v][v]) for v in range(n))
     symmetric = rows == list(zip(*rows, strict=True))
     if hollow and symmetric:
         return True
-    if hollow or (n == width and (symmetric or any(_value(row[1]) % 1 for row in rows))):
+    if hollow or (n == width and (symmetric or any((weight_of(row[1]) or 0) % 1 for row in rows))):
         raise InputError(
             f"{table.path}: this could be an adjacency matrix or an edge list; give --format "
             f"matrix, or the order of the columns: --format {' or --format '.join(LAYOUTS)}"
@@ -205,7 +205,7 @@ def _grid(table: TextTable) -> _Grid:
         is_header = list(names) in counting or not any(map(_is_entry, header))
         square = is_header and len(header) == n > 2 and body.widths == {n: n}
         if square and all(
-            _is_entry(row[v]) and not _value(row[v]) for v, row in enumerate(body.rows)
+            _is_entry(row[v]) and not weight_of(row[v]) for v, row in enumerate(body.rows)
         ):
             return _Grid(names, body)
     return _Grid(
@@ -228,7 +228,3 @@ def _names_of_named_rows(header: Cells, body: TextTable) -> Sequence[str]:
 
 def _is_entry(cell: str) -> bool:
     return is_number(cell) or cell.lower() in _TRUTHS
-
-
-def _value(cell: str) -> float:
-    return float(cell.replace(",", ".")) if is_number(cell) else cell.lower() == "true"

@@ -1,6 +1,7 @@
 """The .mpx format of the multinet library, as its manual and its writer define it."""
 
 import re
+from itertools import dropwhile
 
 from verify.errors import InputError
 from verify.io.tables import Cells, TextTable, heading, parse_table
@@ -57,10 +58,9 @@ def _sections(table: TextTable) -> dict[str, Section]:
             current = sections[name]
         elif not re.match(r"[#%]+(\s|$)", cells[0]):
             raise table.error(line, f"{cells[0]!r} is not a section of an .mpx file")
-    titles = 0
-    while titles < len(untitled) and len(untitled[titles][1]) == 1 and current is not untitled:
-        titles += 1
-    sections["edges"][:0] = untitled[titles:]
+    if current is not untitled:
+        untitled = list(dropwhile(lambda row: len(row[1]) == 1, untitled))
+    sections["edges"][:0] = untitled
     return sections
 
 

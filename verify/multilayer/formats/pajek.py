@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.errors import InputError, located
 from verify.io.tables import SPACES, Cells, TextTable, is_number, parse_table
@@ -145,7 +145,7 @@ def _vertices(builder: Builder, table: TextTable, section: _Section) -> dict[str
 
 def _relations(
     builder: Builder, table: TextTable, sections: list[_Section]
-) -> dict[str | None, str | None]:
+) -> dict[Any, str | None]:
     """The layer of each relation's number. Beside numbered ones, links without one are 0."""
     labels: dict[str, str] = {}
     unnumbered = False
@@ -160,14 +160,11 @@ def _relations(
     if unnumbered and (labels or layered):
         labels.setdefault("0", "")
     numbers = sorted(labels, key=int)
-    layers: dict[str | None, str | None] = {}
+    layers = dict(zip(numbers, builder.distinct_names(numbers, labels, "layer"), strict=True))
     with located(table.path):
-        for number, name in zip(
-            numbers, builder.distinct_names(numbers, labels, "layer"), strict=True
-        ):
+        for name in layers.values():
             builder.declare_layer(name)
-            layers[number] = name
-    return layers | {None: layers.get("0")}
+    return {**layers, None: layers.get("0")}
 
 
 def _add_matrix(

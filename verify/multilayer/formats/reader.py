@@ -7,10 +7,9 @@ from dataclasses import replace
 from typing import Unpack
 
 from verify.errors import InputError, located
-from verify.io.files import STANDARD_INPUT, PathLike, read_suffix
-from verify.io.graph6 import GRAPH6_SUFFIXES, starts_with_graph6
+from verify.io.files import STANDARD_INPUT, PathLike
 from verify.multilayer.choices import Choices, Keywords, Masters
-from verify.multilayer.formats import instances
+from verify.multilayer.formats.instances import parse_instances
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.formats.names import Format, named_format, read_declared
 from verify.multilayer.network import Network
@@ -82,7 +81,7 @@ def load(
         if not text.strip():
             raise InputError(f"{place}: the file is empty")
         batch = prefer_batch or place == STANDARD_INPUT
-        if (entries := _instances(text, place, chosen, batch, choices.direction)) is not None:
+        if (entries := parse_instances(text, place, chosen, batch, choices.direction)) is not None:
             choices.refuse_columns(place)
             if not entries:
                 raise InputError(f"{place}: there is no network in the file")
@@ -109,19 +108,3 @@ def _built(text: str | None, place: str, chosen: Format | None, choices: Choices
         add_file(builder, text, place, chosen)
     with located(place):
         return builder.build()
-
-
-def _instances(
-    text: str, place: str, chosen: Format | None, batch: bool, directed: bool | None
-) -> list[Loaded] | None:
-    """The networks of a format that can hold a batch; None for any other."""
-    match chosen:
-        case Format.JSON:
-            return instances.parse_json(text, place, directed)
-        case Format.JSON_LINES:
-            return instances.parse_json_lines(text, place, directed)
-        case Format.GRAPH6 | Format.GRAPH6_BATCH:
-            return instances.parse_graph6(text, place, chosen == Format.GRAPH6_BATCH)
-        case None if read_suffix(place) in GRAPH6_SUFFIXES or starts_with_graph6(text):
-            return instances.parse_graph6(text, place, batch or None)
-    return None

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from verify.errors import InputError, located
-from verify.io.tables import table_of_frame
-from verify.multilayer.choices import Choices, normal
+from verify.io.tables import normal, table_of_frame
+from verify.multilayer.choices import Choices
 from verify.multilayer.formats.builder import Builder
 from verify.multilayer.formats.edge_lists import add_edge_table
 from verify.multilayer.formats.graphs import add_graph

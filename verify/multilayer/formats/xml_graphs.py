@@ -5,6 +5,7 @@ first of several graphs.
 """
 
 import reprlib
+from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -30,7 +31,7 @@ def add_xml_graph(builder: Builder, text: str, path: str) -> None:
             raise InputError("holds several graphs; put one a layer in the files of a folder")
         is_graphml = root.tag == "graphml"
         read = _graphml_attributes if is_graphml else _gexf_attributes
-        names = builder.declare_labelled(_labels(read(root, "node"), is_graphml))
+        names = builder.declare_labelled(_labels(list(read(root, "node")), is_graphml))
         default = _direction(graphs[0].get("edgedefault" if is_graphml else "defaultedgetype"))
         builder.declares_arcs |= bool(default)
         links = []
@@ -82,27 +83,17 @@ def _labels(nodes: list[tuple[Element, dict[str, Any]]], is_graphml: bool) -> di
     return dict.fromkeys(ids, "")
 
 
-def _graphml_attributes(root: Element, kind: str) -> list[tuple[Element, dict[str, Any]]]:
+def _graphml_attributes(root: Element, kind: str) -> Iterator[tuple[Element, dict[str, Any]]]:
     keys = [key for key in root.findall("key") if key.get("for", "all") in {kind, "all"}]
-    titles = {key.get("id"): key.get("attr.name", key.get("id", "")) for key in keys}
-    defaults = _defaults(keys, titles)
-    return [
-        (
-            each,
-            defaults
-            | {
-                titles.get(key := data.get("key", ""), key): (data.text or "").strip()
-                for data in each.findall("data")
-            },
-        )
-        for each in root.iter(kind)
-    ]
+    titles, defaults = _declared(keys, "attr.name")
+    for each in root.iter(kind):
+        stated = ((data.get("key", ""), data.text or "") for data in each.findall("data"))
+        yield each, defaults | {titles.get(key, key): text.strip() for key, text in stated}
 
 
-def _gexf_attributes(root: Element, kind: str) -> list[tuple[Element, dict[str, Any]]]:
+def _gexf_attributes(root: Element, kind: str) -> Iterator[tuple[Element, dict[str, Any]]]:
     keys = root.findall(f"graph/attributes[@class='{kind}']/attribute")
-    titles = {key.get("id"): key.get("title", key.get("id", "")) for key in keys}
-    defaults, found = _defaults(keys, titles), []
+    titles, defaults = _declared(keys, "title")
     for each in root.iter(kind):
         attributes = dict(defaults)
         for value in each.iter("attvalue") if kind == "edge" else ():
@@ -110,10 +101,11 @@ def _gexf_attributes(root: Element, kind: str) -> list[tuple[Element, dict[str, 
             attributes[titles.get(key, key)] = value.get("value", "").strip()
         attributes.pop("networkx_key", None)
         built_in = {key: each.get(key) for key in ("label", "weight", "kind") if each.get(key)}
-        found.append((each, attributes | built_in))
-    return found
+        yield each, attributes | built_in
 
 
-def _defaults(keys: list[Element], titles: dict[str | None, str]) -> dict[str, Any]:
+def _declared(keys: list[Element], title: str) -> tuple[dict[str | None, str], dict[str, Any]]:
+    """Each key's title, and the default of each title that has one."""
+    titles = {key.get("id"): key.get(title, key.get("id", "")) for key in keys}
     stated = ((titles[key.get("id")], key.findtext("default")) for key in keys)
-    return {title: value.strip() for title, value in stated if value is not None}
+    return titles, {name: value.strip() for name, value in stated if value is not None}
