@@ -13,6 +13,15 @@ def mask_of(elements: Iterable[int]) -> int:
     return mask
 
 
+def repeated(masks: Iterable[int]) -> int:
+    """The bits that are in two masks or more."""
+    once = twice = 0
+    for mask in masks:
+        twice |= once & mask
+        once |= mask
+    return twice
+
+
 def commonest(masks: Iterable[int], among: int) -> int:
     """The lowest of the bits of `among` that are in the most masks."""
     for digit in reversed(count_ones(list(masks))):

@@ -16,7 +16,7 @@ from verify.trusted.hypotheses import Instance
 from verify.trusted.recheck import envelope, recheck
 
 
-def _confirm(instance: Instance, expected: bool, budget: Budget | None) -> tuple[SatRun, bytes]:
+def _confirm(instance: Instance, expected: bool, budget: Budget) -> tuple[SatRun, bytes]:
     """Solve by SAT, which must agree with the answer; a no comes with its proof."""
     run = solve_by_sat(instance, budget)
     proof = None if run.hypothesis is not None else solve(run.clauses, budget, prove=True).proof
@@ -33,7 +33,7 @@ def _refuted_values(answer: Answer) -> range:
     return range(0 if answer.instance.problem == "independent-set" else max(0, stop - 1), stop)
 
 
-def _refutation(answer: Answer, k: int, budget: Budget | None) -> dict[str, Any]:
+def _refutation(answer: Answer, k: int, budget: Budget) -> dict[str, Any]:
     if answer.question.conflict:
         first: dict[Any, int] = {}
         for index, (point, _) in enumerate(answer.instance.samples):
@@ -57,7 +57,7 @@ def certificate(answer: Answer, budget: Budget | None = None) -> dict[str, Any]:
         least=answer.least,
         hypothesis=as_lists(answer.instance, answer.solution) if answer else None,
         instance=to_json(answer.instance),
-        refutations=[_refutation(answer, k, budget) for k in _refuted_values(answer)],
+        refutations=[_refutation(answer, k, budget or Budget()) for k in _refuted_values(answer)],
     )
     if not (verdict := recheck(evidence)):
         raise EngineFault(f"the certificate failed its own check: {verdict.reason}")

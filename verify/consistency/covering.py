@@ -8,6 +8,7 @@ import math
 import random
 
 from verify.bit_columns import transpose
+from verify.consistency.bitsets import repeated
 from verify.consistency.terms import as_formula
 from verify.runtime.budget import Budget
 from verify.trusted.hypotheses import Formula, FormulaInstance, members
@@ -87,9 +88,6 @@ def guess_few_terms(instance: FormulaInstance, budget: Budget) -> Formula:
         terms += fresh
         while len(terms) > instance.k:
             budget.check()
-            once = twice = 0
-            for _, covered in terms:
-                twice |= once & covered
-                once |= covered
+            twice = repeated(covered for _, covered in terms)
             terms.remove(min(terms, key=lambda term: (term[1] & ~twice).bit_count()))
     return as_formula([sum(1 << literal for literal in term) for term, _ in terms], instance.n)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from verify.bit_columns import transpose
+from verify.consistency.bitsets import repeated
 from verify.trusted.hypotheses import Formula, FormulaInstance, members
 
 
@@ -19,17 +20,9 @@ class Reduced(NamedTuple):
     lift: Callable[[Formula], Formula]
 
 
-def _shared_variables(instance: FormulaInstance) -> int:
-    once = twice = 0
-    for x, _ in instance.samples:
-        twice |= once & x
-        once |= x
-    return twice
-
-
 def least_backdoor(instance: FormulaInstance) -> int:
     """The variables true in two samples, and all but the first of each sample's others."""
-    backdoor = _shared_variables(instance)
+    backdoor = repeated(x for x, _ in instance.samples)
     unshared = ~backdoor
     for x, _ in instance.samples:
         own = x & unshared
@@ -49,15 +42,13 @@ def _pivots(instance: FormulaInstance, backdoor: int, label: bool) -> dict[int, 
 
 def _droppable(instance: FormulaInstance, pivots: dict[int, int], only: int | None) -> list[int]:
     wanted: Iterable[int] = pivots if only is None else pivots.keys() & {only}
-    shared = _shared_variables(instance) if wanted else 0
+    shared = repeated(x for x, _ in instance.samples) if wanted else 0
     return [index for index in wanted if not shared >> pivots[index] & 1]
 
 
 def _without(instance: FormulaInstance, dropped: set[int]) -> FormulaInstance:
-    problem, n, k, samples = instance
-    return FormulaInstance(
-        problem, n, k, tuple([one for index, one in enumerate(samples) if index not in dropped])
-    )
+    kept = [one for index, one in enumerate(instance.samples) if index not in dropped]
+    return instance._replace(samples=tuple(kept))
 
 
 def drop_positives(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from verify.consistency.bitsets import minimal_subset
 from verify.errors import EngineFault, InputError
-from verify.runtime.budget import Budget
+from verify.runtime.budget import NO_LIMIT, Budget
 from verify.solvers.sat import Solver
 from verify.trusted.cnf import MAX_LITERALS
 from verify.trusted.consistency_encoding import GraphEncoding, Step, encoding_of
@@ -106,8 +106,7 @@ def _steps_against(
         present -= obstruction
 
 
-def solve_by_sat(instance: Instance, budget: Budget | None = None) -> SatRun:
-    budget = budget or Budget()
+def solve_by_sat(instance: Instance, budget: Budget = NO_LIMIT) -> SatRun:
     encoding = encoding_of(instance)
     clauses = encoding.formula.clauses
     steps: list[Step] = []

@@ -3,7 +3,9 @@
 A term is a mask of 2n literals here: bit v is variable v and bit n + v is its negation.
 """
 
+from collections import Counter
 from functools import lru_cache
+from itertools import chain
 
 from verify.bit_columns import transpose
 from verify.consistency.bitsets import rarest, small_hitting_set
@@ -34,17 +36,13 @@ def shorten(instance: FormulaInstance, formula: Formula, budget: Budget = NO_LIM
     for term in terms:
         budget.check()
         covers.append([i for i, x in enumerate(positives) if x & term == term])
-    times = [0] * len(positives)
-    for cover in covers:
-        for i in cover:
-            times[i] += 1
+    times = Counter(chain.from_iterable(covers))
     needed = []
     for term, cover in sorted(zip(terms, covers, strict=True), key=lambda pair: len(pair[1])):
         if any(times[i] == 1 for i in cover):
             needed.append(term)
         else:
-            for i in cover:
-                times[i] -= 1
+            times.subtract(cover)
     return as_formula(needed[::-1], instance.n)
 
 

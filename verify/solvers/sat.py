@@ -24,7 +24,7 @@ INCREMENTAL_PROOFS = {"elim": 0, "decompose": 0}
 
 
 class Solver:
-    """An incremental solver. Loading the first clauses raises Undecided if `budget` runs out."""
+    """Incremental, with CaDiCaL's `options`. Loading raises Undecided if `budget` runs out."""
 
     def __init__(
         self,
@@ -89,13 +89,10 @@ class Answer(NamedTuple):
 
 
 def solve(
-    clauses: Iterable[Sequence[int]],
-    budget: Budget | None = None,
-    prove: bool = False,
-    options: Mapping[str, int] | None = None,
+    clauses: Iterable[Sequence[int]], budget: Budget | None = None, prove: bool = False
 ) -> Answer:
-    """Decide the clauses. Raises Undecided when the budget runs out. `options` are CaDiCaL's."""
-    with Solver(clauses, prove, options, budget) as solver:
+    """Decide the clauses. Raises Undecided when the budget runs out."""
+    with Solver(clauses, prove, budget=budget) as solver:
         if solver.solve(budget):
             return Answer(solver.model(), None)
         return Answer(None, solver.proof() if prove else None)
