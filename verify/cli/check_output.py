@@ -104,11 +104,10 @@ def _count(result: Result) -> str:
 
 
 def _scope(result: Result) -> str:
-    if result.verdict == "proved":
-        return "every size, by Coq" + (
-            "" if result.claim.unchecked else f"; tried on: {result.scope}"
-        )
-    return _searched(result)
+    if result.verdict != "proved":
+        return _searched(result)
+    tried = "" if result.claim.unchecked else f"; tried on: {result.scope}"
+    return f"every size, by Coq{tried}"
 
 
 def _searched(result: Result) -> str:

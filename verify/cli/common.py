@@ -24,15 +24,17 @@ class ExitStatus(IntEnum):
     UNREAD = 141  # as a shell reports a closed pipe
 
 
+def seconds_option(help: str) -> Any:
+    return typer.Option(metavar="SECONDS", min=0, help=help)
+
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 SeedOption = Annotated[int, typer.Option(metavar="S", min=0, help="Seed of the random choices.")]
 EpsilonOption = Annotated[
     str, typer.Option(metavar="RATE", help="The error ε in the paper's sample sizes.")
 ]
 DeltaOption = Annotated[str, typer.Option(metavar="RATE", help="Their chance of failure δ.")]
-TimeLimitOption = Annotated[
-    float | None, typer.Option(metavar="SECONDS", min=0, help="Stop after this long.")
-]
+TimeLimitOption = Annotated[float | None, seconds_option("Stop after this long.")]
 CertificateOption = Annotated[
     str | None, typer.Option(metavar="OUT", help="Write a certificate for `recheck`.")
 ]

@@ -60,6 +60,10 @@ ForceOption = Annotated[
 ]
 
 
+def evidence_files(certificate: str | None, export: str | None) -> Outputs:
+    return {"--certificate": (certificate, CERTIFICATE), "--export": (export, FOLDER)}
+
+
 def reserve(outputs: Outputs, inputs: Iterable[PathLike | None] = ()) -> None:
     """Refuse, by option, any output that could not be written or would cost the user a file."""
     sources, taken = list(filter(None, inputs)), dict[str, str]()

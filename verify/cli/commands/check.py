@@ -16,6 +16,7 @@ from verify.cli.common import (
     notice,
     progress_bar,
     say_json,
+    seconds_option,
 )
 from verify.cli.outputs import FOLDER, ForceOption, Kind, export_to, reserve
 from verify.errors import InputError
@@ -38,9 +39,7 @@ def command(
         bool,
         typer.Option("--details", help="Show each claim's evidence.  [default: for one claim]"),
     ] = False,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", min=0, help="Limit for each claim.")
-    ] = None,
+    time_limit: Annotated[float | None, seconds_option("Limit for each claim.")] = None,
     save: Annotated[
         str | None, typer.Option(metavar="OUT", help="Store the run as JSON, for `report`.")
     ] = None,

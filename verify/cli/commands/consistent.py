@@ -13,7 +13,7 @@ from verify.cli.common import (
     say_json,
 )
 from verify.cli.network_options import split_names
-from verify.cli.outputs import CERTIFICATE, FOLDER, ForceOption, export_to, reserve, write_evidence
+from verify.cli.outputs import ForceOption, evidence_files, export_to, reserve, write_evidence
 from verify.errors import InputError, Undecided, located
 from verify.io.files import is_batch
 from verify.runtime.budget import Budget
@@ -81,8 +81,7 @@ def command(
     from verify.consistency.solve import answer, settings_of
     from verify.consistency.tables import Columns
 
-    outputs = {"--certificate": (certificate, CERTIFICATE), "--export": (export, FOLDER)}
-    reserve(outputs, inputs=[file, forbidden])
+    reserve(evidence_files(certificate, export), [file, forbidden])
     listed = split_names("--categorical", categorical), split_names("--ignore", ignore)
     columns = Columns(label, positive, *(names or () for names in listed))
     questions = read_questions(file, settings_of(problem, k, forbidden, least), columns)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.common import ExitStatus, JsonOption, say, say_json, say_table
+from verify.cli.common import ExitStatus, JsonOption, say, say_json, say_table, seconds_option
 from verify.cli.network_options import NetworkOptions
 from verify.errors import InputError, located
 from verify.io.files import read_suffix
@@ -54,9 +54,7 @@ def command(
     network: Annotated[
         bool, typer.Option("--network", help="The file is a network, such as an edge list.")
     ] = False,
-    time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", min=0, help="Limit for each class.")
-    ] = DEFAULT_SECONDS,
+    time_limit: Annotated[float, seconds_option("Limit for each class.")] = DEFAULT_SECONDS,
     as_json: JsonOption = False,
 ) -> None:
     from verify.classes.reading import TABLE_SUFFIXES, read_classes

@@ -6,11 +6,7 @@ from typing import Annotated
 import typer
 
 from verify.cli import sweeps
-from verify.cli.common import (
-    SeedOption,
-    progress_bar,
-    refuse_options,
-)
+from verify.cli.common import SeedOption, progress_bar, refuse_options, seconds_option
 from verify.cli.groups import names
 from verify.cli.network_options import FILE_ONLY, NetworkOptions
 from verify.cli.outputs import SHARD
@@ -21,10 +17,7 @@ from verify.errors import InputError
 class Beyond:
     PANEL = "Searches and extremes"
 
-    search: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", min=0, help="Search past the census for this long."),
-    ] = None
+    search: Annotated[float | None, seconds_option("Search past the census for this long.")] = None
     seed: SeedOption = 0
     maximise: Annotated[
         str | None,
@@ -64,8 +57,7 @@ def command(
     out: sweeps.Results,
     options: NetworkOptions,
     time_limit: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", min=0, help="For each instance of a FILE.  [default: 10]"),
+        float | None, seconds_option("For each instance of a FILE.  [default: 10]")
     ] = None,
 ) -> None:
     """With --n N --k K it goes through every class with at most N vertices, fewest first."""

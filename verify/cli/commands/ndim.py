@@ -16,6 +16,7 @@ from verify.cli.common import (
     notice,
     progress_bar,
     refuse_options,
+    seconds_option,
 )
 from verify.cli.groups import names
 from verify.cli.network_options import FILE_ONLY, NetworkOptions
@@ -38,10 +39,8 @@ class ForFile:
     )
     time_limit: Annotated[
         float | None,
-        typer.Option(
-            metavar="SECONDS",
-            min=0,
-            help="Stop after this long, with an interval.  [default: 10 for search, else none]",
+        seconds_option(
+            "Stop after this long, with an interval.  [default: 10 for search, else none]"
         ),
     ] = None
     epsilon: EpsilonOption = "0.1"
@@ -169,10 +168,7 @@ def _solve_file(
         refuse_options(context, "under majority, which Theorem 3.4 does not cover", "beta")
     if len(entries) > 1:
         refuse_options(context, "to a batch; give one network", "certificate", "export", "page")
-    files = {
-        "--certificate": (own.certificate, outputs.CERTIFICATE),
-        "--export": (both.export, outputs.FOLDER),
-    }
+    files = outputs.evidence_files(own.certificate, both.export)
     maker = "papers.multilayer.one_network.page"
     outputs.reserve_with_page(files, own.page, maker, (file, *entries[0].companions))
     if both.export is not None:

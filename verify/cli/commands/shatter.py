@@ -20,7 +20,7 @@ from verify.cli.common import (
     say_table,
 )
 from verify.cli.network_options import NetworkOptions, bit_order
-from verify.cli.outputs import CERTIFICATE, FOLDER, ForceOption, export_to, reserve, write_evidence
+from verify.cli.outputs import ForceOption, evidence_files, export_to, reserve, write_evidence
 from verify.plurals import counted
 from verify.runtime.budget import Budget
 
@@ -91,10 +91,7 @@ def command(
 
     loaded = options.load_one(file)
     listing = configurations[0]
-    reserve(
-        {"--certificate": (certificate, CERTIFICATE), "--export": (export, FOLDER)},
-        (file, listing, *loaded.companions),
-    )
+    reserve(evidence_files(certificate, export), (file, listing, *loaded.companions))
     is_file = listing == "-" or (listing.strip("01") and os.path.exists(listing))
     if is_file and len(configurations) == 1:
         given = read_configurations(listing, loaded.network)
