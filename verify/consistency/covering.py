@@ -6,9 +6,11 @@ explains many samples, growing terms greedily tends to find it.
 
 import math
 import random
+from functools import reduce
+from operator import and_, or_
 
 from verify.bit_columns import transpose
-from verify.consistency.bitsets import repeated
+from verify.consistency.bitsets import mask_of, repeated
 from verify.consistency.terms import as_formula
 from verify.runtime.budget import Budget
 from verify.trusted.hypotheses import Formula, FormulaInstance, members
@@ -28,10 +30,7 @@ class _Grower:
         self._budget = budget
 
     def covered(self, term: list[int]) -> int:
-        samples = self._everyone
-        for literal in term:
-            samples &= self._holders[literal]
-        return samples
+        return reduce(and_, map(self._holders.__getitem__, term), self._everyone)
 
     def grow(self, waiting: int) -> list[int]:
         """A term that covers one waiting sample, many others, and no negative sample."""
@@ -73,10 +72,7 @@ def guess_few_terms(instance: FormulaInstance, budget: Budget) -> Formula:
     terms: list[tuple[list[int], int]] = []
 
     def missed_by(some: list[tuple[list[int], int]]) -> int:
-        waiting = grower.positives
-        for _, covered in some:
-            waiting &= ~covered
-        return waiting
+        return grower.positives & ~reduce(or_, (covered for _, covered in some), 0)
 
     while missed_by(terms):
         budget.check()
@@ -90,4 +86,4 @@ def guess_few_terms(instance: FormulaInstance, budget: Budget) -> Formula:
             budget.check()
             twice = repeated(covered for _, covered in terms)
             terms.remove(min(terms, key=lambda term: (term[1] & ~twice).bit_count()))
-    return as_formula([sum(1 << literal for literal in term) for term, _ in terms], instance.n)
+    return as_formula([mask_of(term) for term, _ in terms], instance.n)

@@ -26,15 +26,13 @@ def read_questions(
 ) -> list[tuple[str, Question]]:
     """Each instance of a file, after its place. Any name but .json and .jsonl is a table."""
     if not is_batch(path) and read_suffix(path) != ".json":
-        return [
-            (str(path), table_question(below_header(read_table(path), columns), settings, columns))
-        ]
+        table = below_header(read_table(path), columns)
+        return [(str(path), table_question(table, settings, columns))]
     with located(path):
         _refuse(columns)
+    entries = read_json_lines(path) if is_batch(path) else [(str(path), read_json(path))]
     questions = []
-    for place, fields in (
-        read_json_lines(path) if is_batch(path) else [(str(path), read_json(path))]
-    ):
+    for place, fields in entries:
         with located(place):
             questions.append((place, parse_question(_with_settings(fields, settings))))
     return questions

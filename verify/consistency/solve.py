@@ -3,7 +3,7 @@
 import os
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from verify.consistency.describe import as_lists, describe, describe_class
 from verify.consistency.engines import ENGINES, decide, decide_least, largest_useful_k
@@ -63,11 +63,9 @@ class Answer:
     @property
     def backdoor(self) -> int | None:
         """The size s of the least backdoor, for the problems of Theorem 5.6."""
-        instance = self.instance
-        applies = instance.problem in ("term-dnf", "clause-cnf")
-        return (
-            backdoor_size(instance) if applies and isinstance(instance, FormulaInstance) else None
-        )
+        if self.instance.problem not in ("term-dnf", "clause-cnf"):
+            return None
+        return backdoor_size(cast(FormulaInstance, self.instance))
 
     def __str__(self) -> str:
         positive = self.question.positive

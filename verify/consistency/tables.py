@@ -98,12 +98,10 @@ def table_question(table: TextTable, settings: Mapping[str, Any], chosen: Column
     least = 1 + max({*range(width)} - ignored | {label})
     for line, cells in table if len(table.widths) > 1 or table.width != width else ():
         if not least <= len(cells) <= width:
-            name = _reference(header, len(cells)) if header and len(cells) < width else ""
-            hint = (
-                f"; if {name} is no variable, give --ignore {name}"
-                if name and len(cells) != label
-                else ""
-            )
+            hint = ""
+            if header and len(cells) < width and len(cells) != label:
+                name = _reference(header, len(cells))
+                hint = f"; if {name} is no variable, give --ignore {name}"
             raise table.error(line, f"expected {width} columns, not {len(cells)}{hint}")
     columns = list(zip(*table.rows, strict=False))
     labels = _labels(table, label, columns[label], chosen.positive)
@@ -145,18 +143,14 @@ def _label_column(header: Cells, width: int, label: Hashable | None) -> int:
     if label is not None:
         return _column(header, width, label)
     named = [column for column, name in enumerate(header) if heading(name) in _LABEL_HEADINGS]
-    if len(named) != 1:
+    if len(named) == 1:
+        return named[0]
+    advice = "choose it with --label NAME, NUMBER, first or last"
+    if named:
         doubt = " or ".join(repr(header[column]) for column in named)
-        raise InputError(
-            (
-                f"the label could be {doubt}"
-                if named
-                else "no column is called label, class or target"
-            )
-            + "; choose it with --label NAME, NUMBER, first or last"
-            + (f" (the header is {reprlib.repr(list(header))})" if header and not named else "")
-        )
-    return named[0]
+        raise InputError(f"the label could be {doubt}; {advice}")
+    there = f" (the header is {reprlib.repr(list(header))})" if header else ""
+    raise InputError(f"no column is called label, class or target; {advice}{there}")
 
 
 def _reference(header: Cells, column: int) -> str:
