@@ -33,10 +33,7 @@ def read_examples(path: PathLike, network: Network) -> Examples:
     suffix = read_suffix(path)
     rows: Iterable[tuple[int, Any]]
     if suffix == ".json":
-        pairs = read_json(path)
-        if not isinstance(pairs, list):
-            raise InputError(f"{path}: expected a list of [configuration, successor] pairs")
-        rows, unit = enumerate(pairs, start=1), "row"
+        rows, unit = _json_list(path, "[configuration, successor] pairs"), "row"
     elif suffix == ".jsonl":
         rows, unit = list(json_lines(read_text(path), path)), "line"
     else:
@@ -54,10 +51,7 @@ def read_examples(path: PathLike, network: Network) -> Examples:
 def read_configurations(path: PathLike, network: Network) -> list[str]:
     """Bit strings from a JSON list, or from rows of bit strings or of one state a vertex."""
     if read_suffix(path) == ".json":
-        values = read_json(path)
-        if not isinstance(values, list):
-            raise InputError(f"{path}: expected a list of configurations")
-        found = [(f"entry {number}", value) for number, value in enumerate(values, start=1)]
+        found = [(f"entry {i}", value) for i, value in _json_list(path, "configurations")]
     else:
         found = _table_configurations(read_table(path), network)
     if not found:
@@ -67,6 +61,12 @@ def read_configurations(path: PathLike, network: Network) -> list[str]:
         with located(f"{path}, {place}"):
             strings.append(bit_string(value, network, integers=False))
     return strings
+
+
+def _json_list(path: PathLike, what: str) -> Iterable[tuple[int, Any]]:
+    if not isinstance(values := read_json(path), list):
+        raise InputError(f"{path}: expected a list of {what}")
+    return enumerate(values, start=1)
 
 
 def _table_configurations(table: TextTable, network: Network) -> list[tuple[str, Any]]:

@@ -37,9 +37,8 @@ class Conflict(NamedTuple):
     vertex: str
     row: int
     state: int  # the vertex's next state in that row
-    against: tuple[
-        int, ...
-    ]  # rows with the other next state; none if its thresholds alone rule it out
+    # Rows with the other next state; none if its thresholds alone rule it out.
+    against: tuple[int, ...]
 
 
 class Unexplained(InputError):

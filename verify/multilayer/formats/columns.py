@@ -29,6 +29,12 @@ class Layout(NamedTuple):
     def needed(self) -> list[int]:
         return [column for column in self[:4] if column is not None]
 
+    @property
+    def meaning(self) -> str:
+        """Such as `u v layer`."""
+        ends = {self.u: "u", self.v: "v"}
+        return " ".join(ends.get(column, "layer") for column in sorted(set(self.needed)))
+
 
 LAYOUTS = {
     Format.LAYER_U_V: Layout(1, 2, 0, 0, weight=3),
@@ -37,14 +43,6 @@ LAYOUTS = {
     Format.MUXVIZ: Layout(0, 2, 1, 3, weight=4),
     Format.LAYER_U_LAYER_V: Layout(1, 3, 0, 2, weight=4),
 }
-MEANINGS = {
-    Format.LAYER_U_V: "layer u v",
-    Format.U_V_LAYER: "u v layer",
-    Format.U_V: "u v",
-    Format.MUXVIZ: "u layer v layer",
-    Format.LAYER_U_LAYER_V: "layer u layer v",
-}
-
 LAYER_LIKE = {"type", "kind", "network"}  # these may hold the layers, or anything else
 _VERTEX = "(?:node|vertex|actor|id|name|user|person)"
 _LAYER = "(?:layer|relation|relationship|edgetype|etype)"
@@ -158,15 +156,14 @@ def guess_format(table: TextTable, layer_ids: Collection[str]) -> Format:
     for choice in (readings, listed, supported):
         if len(choice) == 1:
             return choice[0]
-    meanings = [f"`{MEANINGS[reading]}{_weight_word(reading, table)}`" for reading in readings]
+    meanings = [
+        f"`{layout.meaning} weight`" if layout.weight == width - 1 else f"`{layout.meaning}`"
+        for layout in map(LAYOUTS.__getitem__, readings)
+    ]
     options = [f"--format {reading}" for reading in readings]
     raise InputError(
         f"{table.path}: the columns could mean {' or '.join(meanings)}; give {' or '.join(options)}"
     )
-
-
-def _weight_word(reading: Format, table: TextTable) -> str:
-    return " weight" if LAYOUTS[reading].weight == table.width - 1 else ""
 
 
 def _possible(rows: list[Cells], values: list[set[str]]) -> list[Format]:

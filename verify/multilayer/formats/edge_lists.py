@@ -16,7 +16,6 @@ from verify.multilayer.formats.builder import Builder
 from verify.multilayer.formats.columns import (
     LAYER_LIKE,
     LAYOUTS,
-    MEANINGS,
     Layout,
     chosen_layout,
     column_names,
@@ -221,7 +220,7 @@ def _layout(table: TextTable, format: Format | None, builder: Builder) -> Layout
         return LAYOUTS[Format.LAYER_U_V]
     guess = guess_format(table, builder.layer_labels)
     if table.width > 2 and not builder.layer_labels:
-        builder.notes.append(f"read the columns as `{MEANINGS[guess]}` (--format {guess})")
+        builder.notes.append(f"read the columns as `{LAYOUTS[guess].meaning}` (--format {guess})")
     return LAYOUTS[guess]
 
 

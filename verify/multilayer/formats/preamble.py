@@ -47,20 +47,17 @@ def _with_header(table: TextTable, wanted: list[str]) -> TextTable:
         if table.separator != SPACES
         or (len(words := text.split()[1:]) == table.width and all(map(role, words)))
     ]
-    if headings := [name for name in wanted if name and not name.isdecimal()]:
-        found = table.with_header(
-            lambda cells: (
-                len(cells) >= table.width and min(map(column_finder(cells), headings)) >= 0
-            ),
-            remarks,
-        )
-        if found.header:
+    headings = [name for name in wanted if name and not name.isdecimal()]
+
+    def has_headings(cells: Cells) -> bool:
+        return len(cells) >= table.width and min(map(column_finder(cells), headings)) >= 0
+
+    def has_layout(cells: Cells) -> bool:
+        return named_layout(cells) is not None and _is_header(cells, table)
+
+    for test in [has_headings, has_layout] if headings else [has_layout]:
+        if (found := table.with_header(test, remarks)).header:
             return found
-    found = table.with_header(
-        lambda cells: named_layout(cells) and _is_header(cells, table), remarks
-    )
-    if found.header:
-        return found
     return table.with_header(lambda cells: _is_header(cells, table))
 
 
