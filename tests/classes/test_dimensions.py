@@ -131,6 +131,8 @@ def test_tables_as_people_save_them(cli, tmp_path, text):
         ("x,y\nkg,m\n0,1\n1,0\n0,0\n", "--header|only this row"),
         ("1,1\n1,#REF!\n1,0\n0,0\n", "line 2: only this row has words"),
         ("x,y\n", "--header"),
+        ("name,x,y\nf,0,1\ng,1,1\nTotal,1,2\n", "line 4: 'Total' looks like"),
+        ("name,x,Remarks\nf,0,ok\ng,1,ok\nh,0,new\ni,1,new\n", "'Remarks' looks like"),
         ("", "no rows"),
     ],
 )

@@ -11,11 +11,13 @@ from support import ROOT, networks
 
 from verify.cli.network_options import NetworkOptions
 from verify.errors import InputError
+from verify.multilayer.examples import read_configurations
 from verify.multilayer.formats.builder import Builder
 from verify.multilayer.formats.instances import parse_graph6
 from verify.multilayer.formats.layer_files import add_file
 from verify.multilayer.formats.names import Format
 from verify.multilayer.formats.reader import load, load_one, read_network, read_networks
+from verify.multilayer.network import Network
 
 EXAMPLES = ROOT / "small_instances"
 SMALL = {"work": {"ab", "bc"}, "home": {"ac", "cd"}}
@@ -417,3 +419,61 @@ def test_packed_files_keep_their_companions_and_layer_names(name, ending, tmp_pa
         packed.write_bytes(gzip.compress(file.read_bytes()))
     plain, packed = load_one(EXAMPLES / name), load_one(tmp_path / (name + ending))
     assert (packed.network, packed.thresholds) == (plain.network, plain.thresholds)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Eve,Dev,Cleo,Ben,Ada\n1,0,0,0,0\n0,1,1,0,0\n",
+        "Eve,Dev,Cleo,Ben,Ada,Remarks\n1,0,0,0,0,\n0,1,1,0,0,\n",
+        "Eve,Dev,Cleo,Ben,Ada,Remarks\n1,0,0,0,0,\n0,1,1,0,0,checked\n",
+        ",Eve,Dev,Cleo,Ben,Ada\n0,1,0,0,0,0\n1,0,1,1,0,0\n",
+    ],
+)
+def test_a_header_orders_the_states_whatever_else_it_names(files, text):
+    office = read_network(EXAMPLES / "office.mpx")
+    assert read_configurations(files(set_csv=text), office) == ["00001", "00110"]
+
+
+@pytest.mark.parametrize("row", ["1,0,0,0,0", "7,1,0,0,0,0,1", "7,1,0,x,0,0"])
+def test_a_row_of_states_must_fit_its_header(files, row):
+    office = read_network(EXAMPLES / "office.mpx")
+    with pytest.raises(InputError, match="line 2: expected"):
+        read_configurations(files(set_csv=f"id,Eve,Dev,Cleo,Ben,Ada\n{row}\n"), office)
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        ("abc", "c,b,A.,Remarks\n1,0,0,\n0,1,1,\n"),
+        ("abc", "a,b,c,a\n1,0,0,0\n"),
+        ("01", "0,1,checked\n1,1,checked\n"),
+    ],
+)
+def test_a_doubtful_header_of_states_is_refused(files, names, text):
+    network = Network.from_json({"n": len(names), "layers": [[]], "names": list(names)})
+    with pytest.raises(InputError, match="line 1: expected"):
+        read_configurations(files(set_csv=text), network)
+
+
+@pytest.mark.parametrize(("title", "separator"), [("", ","), ("", "\t"), ("My layers\n", ";")])
+def test_a_list_of_layer_files_is_not_taken_for_edges(files, title, separator):
+    rows = "one.txt;Trade;layout.txt\ntwo.txt;Kin;layout.txt\n".replace(";", separator)
+    path = files(list_txt=title + rows)
+    with pytest.raises(InputError, match="muxViz"):
+        load_one(path)
+    assert load_one(path, "u-v-layer").network.edge_count == 2
+
+
+@pytest.mark.parametrize("text", ["", "nodeID nodeLabel\n"])
+def test_an_empty_list_of_vertices_is_refused(files, text):
+    with pytest.raises(InputError, match=r"n_nodes\.txt: the file lists nothing"):
+        load_one(files(n_edges="1 2\n2 3\n", n_nodes_txt=text))
+
+
+def test_a_matrix_with_a_gap_is_pointed_to_its_format(files):
+    path = files(m_csv="0,NA,0,1\n1,0,1,0\n0,1,0,0\n1,0,0,0\n")
+    with pytest.raises(InputError, match="or --format matrix"):
+        load_one(path)
+    with pytest.raises(InputError, match="line 1: 'NA' is no number"):
+        load_one(path, "matrix")

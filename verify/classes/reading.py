@@ -16,6 +16,8 @@ from verify.plurals import counted
 TABLE_SUFFIXES = ("", ".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "*"}
 _ROW_NAMES = {"", "h", "id", "name", "index", "hypothesis", "hypotheses", "concept", "function"}
+_TOTALS = {"total", "totals", "grandtotal", "sum"}
+_REMARKS = {"remark", "remarks", "note", "notes", "comment", "comments"}
 
 
 def read_classes(path: PathLike, header: bool | None = None) -> list[FiniteClass]:
@@ -98,6 +100,12 @@ def _from_table(table: TextTable, header: bool | None) -> FiniteClass:
         labels = set(chain.from_iterable(others.rows))
         table = table.skip(1) if all(is_number(x) or x in labels for x in names) else others
     skip = int(_names_rows(table, names))
+    if remarks := [name for name in names[skip:] if heading(name) in _REMARKS]:
+        cause = f"the column {remarks[0]!r} looks like remarks; remove it, or rename the point"
+        raise InputError(f"{table.path}: {cause}")
+    if skip and table and heading(last := table.rows[-1][0]) in _TOTALS:
+        cause = f"{last!r} looks like a row of totals; remove it, or rename the hypothesis"
+        raise table.error(table.lines[-1], cause)
     columns = [_labels(table, column) for column in range(skip, table.width)]
     _refuse_stray_words(table, skip)
     with located(table.path):

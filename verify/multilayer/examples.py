@@ -70,19 +70,35 @@ def _json_list(path: PathLike, what: str) -> Iterable[tuple[int, Any]]:
 
 
 def _table_configurations(table: TextTable, network: Network) -> list[tuple[str, Any]]:
-    n, order, found = network.n, list(range(network.n)), list[tuple[str, Any]]()
+    n, names = network.n, list(map(network.name, range(network.n)))
+    order, width, found = list(range(n)), n, list[tuple[str, Any]]()
     for line, cells in table:
-        if len(cells) == n > 1 and all(state_of(cell) != "?" for cell in cells):
-            found.append((f"line {line}", [cells[i] for i in order]))
-        elif not found and len(cells) == n == table.width > 1 and not all(map(_is_bits, cells)):
-            order = list(map(column_finder(cells), map(network.name, range(n))))
-            if sorted(order) != list(range(n)):
-                raise table.error(line, "expected states, or a header that names each vertex")
+        states = [cells[i] for i in order] if max(order) < len(cells) <= width else []
+        if len(states) > 1 and "?" not in map(state_of, states):
+            found.append((f"line {line}", states))
+        elif not found and _is_header(cells, names, table.width):
+            order, width = list(map(column_finder(cells), names)), len(cells)
+            repeats = order != list(map(column_finder(cells, last=True), names))
+            if len(set(order) - {-1}) < n or repeats:
+                raise table.error(line, "expected states, or a header that names each vertex once")
         elif n > 1 and len(cells) > 1 and sum(len(cell) == 1 for cell in cells) > 1:
-            raise table.error(line, f"expected {n} columns, each 0 or 1, not {reprlib.repr(cells)}")
+            wanted = "each 0 or 1" if width == n else "with 0 or 1 under each vertex"
+            raise table.error(
+                line, f"expected {width} columns, {wanted}, not {reprlib.repr(cells)}"
+            )
         elif found or re.search("[01]", "".join(cells)):  # else it is a title
             found += [(f"line {line}", cell) for cell in cells]
     return found
+
+
+def _is_header(cells: Cells, names: list[str], width: int) -> bool:
+    """Sound or not: one that passed for a title would leave the states in the wrong order."""
+    if not len(cells) >= len(names) > 1:
+        return False
+    if len(cells) == len(names) == width:
+        return not all(map(_is_bits, cells))
+    named = [cells[column] for column in map(column_finder(cells), names) if column >= 0]
+    return 2 * len(named) > len(names) and not all(map(_is_bits, named))
 
 
 def _examples(

@@ -161,6 +161,9 @@ def guess_format(table: TextTable, layer_ids: Collection[str]) -> Format:
         for layout in map(LAYOUTS.__getitem__, readings)
     ]
     options = [f"--format {reading}" for reading in readings]
+    if len(table) == width:
+        meanings.append("an adjacency matrix")
+        options.append(f"--format {Format.MATRIX}")
     raise InputError(
         f"{table.path}: the columns could mean {' or '.join(meanings)}; give {' or '.join(options)}"
     )

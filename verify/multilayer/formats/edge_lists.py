@@ -27,7 +27,7 @@ from verify.multilayer.formats.columns import (
 from verify.multilayer.formats.graphs import Link, add_links
 from verify.multilayer.formats.labels import companion, plain_ids, read_labels
 from verify.multilayer.formats.matrices import add_matrix_table, is_matrix
-from verify.multilayer.formats.names import Format, is_multiplex
+from verify.multilayer.formats.names import TABLE_SUFFIXES, Format, is_multiplex
 from verify.multilayer.formats.preamble import edge_rows, first_is_stranger
 
 _DIRECTIONS = {"directed": True, "undirected": False, "mutual": False, "": None}
@@ -62,6 +62,13 @@ def add_table(builder: Builder, text: str, path: str, format: Format | None) -> 
     if not table:
         builder.notes.append(f"read {Path(path).name} as a layer without edges")
         return
+    lists_files = all(read_suffix(cells[0]) in TABLE_SUFFIXES for cells in table.rows)
+    if undeclared and not table.header and lists_files:
+        raise table.error(
+            table.lines[0],
+            "every row starts with a file's name; for a muxViz configuration, write "
+            "`edges;label;layout` with no title; for edges, give --format or --columns",
+        )
     if _KONECT.match(text):
         format = format or Format.U_V
     add_edge_table(builder, table, format, True if _SAYS_DIRECTED.match(text) else None)

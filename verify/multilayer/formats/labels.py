@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
+from verify.errors import InputError
 from verify.io.files import read_text
 from verify.io.tables import (
     SEPARATORS,
@@ -58,6 +59,8 @@ def read_labels(path: Path) -> dict[str, str]:
     if text.startswith("# index"):  # graph-tool, which escapes a quotation mark with a backslash
         text = re.sub(r"\\(.)", lambda escape: '""' if escape[1] == '"' else escape[1], text)
     table = _below_header(parse_table(text, path, SPACES if spaced else SEPARATORS + SPACES))
+    if not table:  # going on without it would lose the isolated vertices
+        raise InputError(f"{path}: the file lists nothing; fill it in, or remove it")
     header = table.header
     named = (i for i, cell in enumerate(header) if i and _LABEL_HEADING.fullmatch(heading(cell)))
     column = next(named, None) if header else 1
