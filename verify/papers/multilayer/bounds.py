@@ -1,8 +1,10 @@
 """Section 4.2: σ ≤ Ndim ≤ kσ on several layers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from random import Random
+from typing import Any
 
 from verify.claims.framework import (
     Mutant,
@@ -20,7 +22,12 @@ from verify.dimension.constructions import Construction, layer_witness, single_l
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.papers.multilayer.cases import Case, bits, claim, introduce, score_table
-from verify.papers.multilayer.literal import dimension, in_every_shattering, shattered
+from verify.papers.multilayer.literal import (
+    contested_once,
+    dimension,
+    in_every_shattering,
+    shattered,
+)
 from verify.papers.multilayer.rows import CensusKind, Flags, Rows, census_claim
 from verify.papers.multilayer.scopes import (
     CaseKind,
@@ -33,14 +40,11 @@ from verify.papers.multilayer.scopes import (
 from verify.papers.multilayer.single_layer import SET_ORDER, random_canonical_set, small_sets
 
 
-def _wins_a_layer(best: dict[str, Callable[..., int]]) -> Callable[[Case], bool]:
-    def test(case: Case, vertex: int, contested: list[int]) -> bool:
-        pick = best[case.network.masters[vertex]]
-        layers = zip(*(scores(case.network, c, vertex) for c in contested), strict=True)
-        winners = {layer.index(pick(layer)) for layer in layers if layer.count(pick(layer)) == 1}
-        return len(winners) == len(contested)
-
-    return in_every_shattering(test)
+def _wins_a_layer(case: Case, v: int, contested: list[int], under_and: Any = min) -> bool:
+    pick = max if case.network.masters[v] == "or" else under_and
+    layers = zip(*(scores(case.network, c, v) for c in contested), strict=True)
+    winners = {layer.index(pick(layer)) for layer in layers if layer.count(pick(layer)) == 1}
+    return len(winners) == len(contested)
 
 
 def _with_the_claw(scope: Scope[Case]) -> Scope[Case]:
@@ -152,12 +156,12 @@ ORACLE_SCOPES = Scopes(
     scope=_NETWORKS.scope(UpTo(2, 3), UpTo(3, 2)),
     full_scope=_NETWORKS.scope(UpTo(3, 3), UpTo(4, 2, 1, "or")),
 )
-_TRIPLES = CaseKind(small_sets(3), order=SET_ORDER, limits="sets of up to 3")
+_TRIPLES = CaseKind(partial(small_sets, most=3), order=SET_ORDER, limits="sets of up to 3")
 _LAYER_SETS = CaseKind(_sets_on_a_layer, least_k=2, order=SET_ORDER)
 _WITNESSES = CaseKind(
-    _with_known_thresholds, least_k=2, order=f"{SET_ORDER}, then known thresholds"
+    _with_known_thresholds, least_k=2, order=f"{SET_ORDER}, then known thresholds", draw=_draw_layer
 )
-_CENSUS = CensusKind(least_k=2)
+_CENSUS = CensusKind(least_k=2, draw=lambda network, _: Rows.of(network))
 
 CLAIMS = (
     claim(
@@ -182,13 +186,13 @@ CLAIMS = (
         scope=_with_the_claw(_TRIPLES.scope(UpTo(2, 2), UpTo(3, 2, 1))),
         full_scope=_with_the_claw(_TRIPLES.scope(UpTo(2, 3), UpTo(3, 2, 2), UpTo(3, 3, 1))),
         premise=shattered,
-        conclusion=_wins_a_layer({"or": max, "and": min}),
+        conclusion=in_every_shattering(_wins_a_layer),
         mutants=[
+            Mutant("a vertex is contested for one member at most", contested_once),
             Mutant(
-                "a vertex is contested for one member at most",
-                in_every_shattering(lambda _case, _v, contested: len(contested) <= 1),
+                "the highest score under AND too",
+                in_every_shattering(partial(_wins_a_layer, under_and=max)),
             ),
-            Mutant("the highest score under AND too", _wins_a_layer({"or": max, "and": max})),
         ],
     ),
     claim(
@@ -225,10 +229,8 @@ CLAIMS = (
         "The single layer's successors serve for the whole system once each known vertex takes its "
         "true next state in them. An AND vertex takes the threshold 0 on the other layers.",
         place="proof of Lemma 4.7, repaired",
-        scope=_WITNESSES.scope(UpTo(2, 2), sampled=Sampled(300, 8, 4, _draw_layer)),
-        full_scope=_WITNESSES.scope(
-            UpTo(2, 3), UpTo(3, 2), sampled=Sampled(3000, 10, 5, _draw_layer)
-        ),
+        scope=_WITNESSES.scope(UpTo(2, 2), sampled=Sampled(300, 8, 4)),
+        full_scope=_WITNESSES.scope(UpTo(2, 3), UpTo(3, 2), sampled=Sampled(3000, 10, 5)),
         conclusion=lambda case: _lifted(case).shatters(),
         mutants=[
             Mutant("the other layers get deg + 1", lambda case: lowered(_lifted(case)).shatters())
@@ -241,10 +243,7 @@ CLAIMS = (
         role="theorem",
         scope=_CENSUS.scope(UpTo(4, 3), UpTo(5, 2, masters="uniform")),
         full_scope=_CENSUS.scope(
-            UpTo(4, 3),
-            UpTo(5, 2),
-            UpTo(6, 2, masters="uniform"),
-            sampled=Sampled(500, 7, 3, lambda network, _: Rows.of(network)),
+            UpTo(4, 3), UpTo(5, 2), UpTo(6, 2, masters="uniform"), sampled=Sampled(500, 7, 3)
         ),
         assumes=["product-rule"],
         conclusion=within_bounds,

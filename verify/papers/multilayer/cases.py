@@ -62,6 +62,11 @@ def _exact(value: Any) -> Any:
 claim = partial(Claim[Any], decode=Case.from_json)
 
 
+def ours(subject: str = "") -> dict[str, Any]:
+    """The place and the role of a claim that is not the paper's."""
+    return {"place": f"ours, {subject}" if subject else "ours", "role": "ours"}
+
+
 def bits(network: Network, configuration: int) -> str:
     return format_bits(configuration, network.n)
 
@@ -85,14 +90,10 @@ def introduce(network: Network) -> str:
     )
 
 
-def layer_headings(network: Network) -> list[str]:
-    return [f"layer {network.layer_name(i)}" for i in range(network.k)]
-
-
 def score_table(network: Network, configurations: Iterable[int], vertex: int) -> Table:
-    closed = zip(layer_headings(network), map(vertex_set, network.masks[vertex]), strict=True)
+    closed = enumerate(map(vertex_set, network.masks[vertex]))
     return Table(
         f"Scores of vertex {vertex}: the 1s in its closed neighbourhood on each layer",
-        ["configuration", *map(" ".join, closed)],
+        ["configuration", *(f"layer {network.layer_name(i)} {own}" for i, own in closed)],
         [[bits(network, c), *scores(network, c, vertex)] for c in configurations],
     )

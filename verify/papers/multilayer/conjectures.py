@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from random import Random
-from typing import Any
 
 import numpy as np
 
 from verify.claims.framework import Mutant, Part, Scope
 from verify.multilayer.guarantees import distinct_neighbourhoods
 from verify.multilayer.network import Network
-from verify.papers.multilayer.cases import Case, claim
-from verify.papers.multilayer.optimality import RULES, binomial_with, searched_dimension
+from verify.papers.multilayer.cases import Case, claim, ours
+from verify.papers.multilayer.optimality import RULES, binomial_with, ndim_of, searched_dimension
 from verify.papers.multilayer.rows import CensusKind, Flags, Rows, census_claim
 from verify.papers.multilayer.scopes import CaseKind, Sampled, Size, UpTo, networks, random_table
 
-_OPEN: dict[str, Any] = {"place": "ours, an open conjecture", "role": "ours", "assumes": RULES}
+_OPEN = ours("an open conjecture") | {"assumes": RULES}
 # Its dimension is 9, and its capacities sum to 14.
 _THREE_LAYERS = {
     "n": 5,
@@ -45,14 +45,10 @@ def _part(network: Network, vertices: list[int]) -> Network:
     return Network(len(vertices), tuple(map(tuple, layers)), unknown, masters)
 
 
-def _adds_up(missing: int) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        union = case.network
-        sides = list(case.order), list(range(len(case.order), union.n))
-        total = sum(searched_dimension(_part(union, side)) for side in sides)
-        return searched_dimension(union) == total - missing
-
-    return holds
+def _adds_up(case: Case, missing: int = 0) -> bool:
+    sides = list(case.order), list(range(len(case.order), case.network.n))
+    total = sum(searched_dimension(_part(case.network, side)) for side in sides)
+    return searched_dimension(case.network) == total - missing
 
 
 def _lower_end(most: int) -> Callable[[Rows], Flags]:
@@ -78,53 +74,46 @@ def _with_three_layers(scope: Scope[Rows]) -> Scope[Rows]:
     return replace(scope, parts=sorted([*scope.parts, part], key=lambda part: part.sampled))
 
 
-def _wide_support(network: Network, random: Random) -> Case:
+def _wide_supports(network: Network, count: int) -> Iterator[Case]:
     """The conjecture says more than the theorem only if D has more than Ndim configurations."""
-    support = tuple(random.sample(range(1 << network.n), min(1 << network.n, 7)))
-    shares = [random.choice((1, 1, 1, 2, 8)) for _ in support]
-    weights = tuple(Fraction(share, sum(shares)) for share in shares)
-    epsilon = sum(weights[: random.randint(1, 3)], Fraction(0))
-    case = Case(network, random_table(network, random), support, weights)
-    return case._replace(epsilon=epsilon, samples=random.randint(1, int(8 / epsilon)))
+    random = Random(str(network.to_json()))
+    for _ in range(count):
+        support = tuple(random.sample(range(1 << network.n), min(1 << network.n, 7)))
+        shares = [random.choice((1, 1, 1, 2, 8)) for _ in support]
+        weights = tuple(Fraction(share, sum(shares)) for share in shares)
+        epsilon = sum(weights[: random.randint(1, 3)], Fraction(0))
+        case = Case(network, random_table(network, random), support, weights)
+        yield case._replace(epsilon=epsilon, samples=random.randint(1, int(8 / epsilon)))
 
 
-def _wide_supports(count: int) -> CaseKind:
-    def draws(network: Network) -> Iterator[Case]:
-        random = Random(str(network.to_json()))
-        return (_wide_support(network, random) for _ in range(count))
-
+def _draws(count: int) -> CaseKind:
     limits = f"for each, {count} seeded draws of a target, q, ε and D on up to 7 points"
-    return CaseKind(draws, least_k=2, limits=limits)
+    return CaseKind(partial(_wide_supports, count=count), least_k=2, limits=limits)
 
 
 _UNIONS = CaseKind(
     _beside_smaller, limits="beside each no larger one with σ = n; 5 vertices at most"
 )
-_LAYERS = CensusKind(least_k=2)
+_LAYERS = CensusKind(least_k=2, draw=_similar_layers)
 
 CLAIMS = (
     claim(
         "disjoint-unions",
         "Ndim adds up over disjoint unions, for any OR and AND masters, directions and ranges.",
-        place="ours, from the census",
-        role="ours",
+        **ours("from the census"),
         scope=_UNIONS.scope(UpTo(2, 2), UpTo(3, 2, masters="or")),
         full_scope=_UNIONS.scope(UpTo(2, 3), UpTo(3, 2)),
         assumes=RULES,
-        conclusion=_adds_up(0),
-        mutants=[Mutant("the union loses one", _adds_up(1))],
+        conclusion=_adds_up,
+        mutants=[Mutant("the union loses one", partial(_adds_up, missing=1))],
     ),
     census_claim(
         "conjecture-lower-end",
         "For any k, Ndim = σ exactly when any two neighbourhoods of each unknown vertex differ in "
         "at most one vertex.",
         **_OPEN,
-        scope=_LAYERS.scope(
-            UpTo(3, 4), UpTo(4, 3, masters="or"), sampled=Sampled(200, 6, 4, _similar_layers)
-        ),
-        full_scope=_LAYERS.scope(
-            UpTo(3, 4), UpTo(4, 3), sampled=Sampled(3000, 8, 5, _similar_layers)
-        ),
+        scope=_LAYERS.scope(UpTo(3, 4), UpTo(4, 3, masters="or"), sampled=Sampled(200, 6, 4)),
+        full_scope=_LAYERS.scope(UpTo(3, 4), UpTo(4, 3), sampled=Sampled(3000, 8, 5)),
         conclusion=_lower_end(1),
         mutants=[Mutant(f"they differ in at most {most}", _lower_end(most)) for most in (0, 2)],
     ),
@@ -146,14 +135,10 @@ CLAIMS = (
         "An error of ε or more has probability at most Pr[Binomial(q, ε) < Ndim]. This is open "
         "where Ndim is below the number N of distinct neighbourhoods.",
         **_OPEN,
-        scope=_wide_supports(3).scope(UpTo(3, 2, 2, "or")),
-        full_scope=_wide_supports(4).scope(UpTo(3, 2), UpTo(3, 3, masters="or")),
-        premise=lambda case: (
-            searched_dimension(case.network) < distinct_neighbourhoods(case.network)
-        ),
-        conclusion=binomial_with(lambda case: searched_dimension(case.network)),
-        mutants=[
-            Mutant("Ndim − 1", binomial_with(lambda case: searched_dimension(case.network) - 1))
-        ],
+        scope=_draws(3).scope(UpTo(3, 2, 2, "or")),
+        full_scope=_draws(4).scope(UpTo(3, 2), UpTo(3, 3, masters="or")),
+        premise=lambda case: ndim_of(case) < distinct_neighbourhoods(case.network),
+        conclusion=binomial_with(ndim_of),
+        mutants=[Mutant("Ndim − 1", binomial_with(lambda case: ndim_of(case) - 1))],
     ),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -46,27 +47,17 @@ def _learned_badly(case: Case, tails: list[int]) -> list[bool]:
     return [mass[tails[_threshold(case, h)]] >= case.alpha for h in outcomes(case)]
 
 
-def _rarely_bad(extra_power: int) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        assert case.samples is not None
-        tails = _tails(case)
-        bound = (
-            (1 - case.alpha) ** (case.samples + extra_power) if _heavy_levels(case, tails) else 0
-        )
-        return chance_that(case, case.samples, _learned_badly(case, tails)) <= bound
-
-    return holds
+def _rarely_bad(case: Case, extra_power: int = 0) -> bool:
+    assert case.samples is not None
+    tails = _tails(case)
+    bound = (1 - case.alpha) ** (case.samples + extra_power) if _heavy_levels(case, tails) else 0
+    return chance_that(case, case.samples, _learned_badly(case, tails)) <= bound
 
 
-def _one_example_suffices(level: Callable[[list[int]], int]) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        tails = _tails(case)
-        telling = tails[level(_heavy_levels(case, tails))]
-        return not any(
-            bad and sample & telling for sample, bad in enumerate(_learned_badly(case, tails))
-        )
-
-    return holds
+def _one_example_suffices(case: Case, level: Callable[[list[int]], int] = max) -> bool:
+    tails = _tails(case)
+    telling = tails[level(_heavy_levels(case, tails))]
+    return not any(bad and seen & telling for seen, bad in enumerate(_learned_badly(case, tails)))
 
 
 def _pairs_and_rates(network: Network) -> list[Json]:
@@ -83,10 +74,10 @@ def _draw(network: Network, random: Random) -> Case:
     return case._replace(pairs=(pair,), samples=random.randint(1, 20))
 
 
-_FAMILY = probability.on_the_grid(_pairs_and_rates, "3 settings of α and q")
+_FAMILY = probability.on_the_grid(_pairs_and_rates, "3 settings of α and q", _draw)
 _SCOPES = Scopes(
-    scope=_FAMILY.scope(UpTo(2, 2, 1), sampled=Sampled(200, 6, 3, _draw)),
-    full_scope=_FAMILY.scope(UpTo(2, 3, 1), UpTo(3, 2, 1), sampled=Sampled(3000, 8, 4, _draw)),
+    scope=_FAMILY.scope(UpTo(2, 2, 1), sampled=Sampled(200, 6, 3)),
+    full_scope=_FAMILY.scope(UpTo(2, 3, 1), UpTo(3, 2, 1), sampled=Sampled(3000, 8, 4)),
 )
 
 CLAIMS = (
@@ -99,8 +90,8 @@ CLAIMS = (
         place="Lemma 3.2",
         **_SCOPES,
         premise=lambda case: _threshold(case, case.thresholds) >= 1,
-        conclusion=_rarely_bad(0),
-        mutants=[Mutant("the exponent is q + 1", _rarely_bad(1))],
+        conclusion=_rarely_bad,
+        mutants=[Mutant("the exponent is q + 1", partial(_rarely_bad, extra_power=1))],
     ),
     claim(
         "claim-6.0.1",
@@ -110,7 +101,7 @@ CLAIMS = (
         place="Claim 6.0.1",
         **_SCOPES,
         premise=lambda case: _heavy_levels(case, _tails(case)),
-        conclusion=_one_example_suffices(max),
-        mutants=[Mutant("ρ is the smallest such score", _one_example_suffices(min))],
+        conclusion=_one_example_suffices,
+        mutants=[Mutant("ρ is the smallest such score", partial(_one_example_suffices, level=min))],
     ),
 )

@@ -1,6 +1,7 @@
 """Section 3.1: the learner is consistent and errs on one side only."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 from verify.claims.framework import Mutant, Scopes, Unchecked
@@ -18,8 +19,6 @@ from verify.papers.multilayer.scopes import (
     threshold_tables,
 )
 
-Learner = Callable[[Case], Thresholds]
-
 
 def learned(case: Case) -> Thresholds:
     """The paper's hypothesis, trained on the case's configurations."""
@@ -34,16 +33,16 @@ def oriented(network: Network, vertex: int, layer: int, threshold: int) -> int:
     return len(network.neighbourhoods[vertex][layer]) + 1 - threshold
 
 
-def _shifted(step: int) -> Learner:
+def _shifted(case: Case, step: int) -> Thresholds:
     """A broken learner, whose thresholds are `step` further from their starting values."""
+    table = list(learned(case))
+    for v in case.network.unknown:
+        table[v] = [t + (step if case.network.masters[v] == "or" else -step) for t in table[v]]
+    return table
 
-    def learner(case: Case) -> Thresholds:
-        table = list(learned(case))
-        for v in case.network.unknown:
-            table[v] = [t + (step if case.network.masters[v] == "or" else -step) for t in table[v]]
-        return table
 
-    return learner
+def _without_the_last(case: Case) -> Thresholds:
+    return learned(case._replace(configurations=case.configurations[:-1]))
 
 
 def is_consistent(case: Case, hypothesis: Thresholds) -> bool:
@@ -63,21 +62,18 @@ def _never_overshoots(case: Case, hypothesis: Thresholds) -> bool:
     )
 
 
-def _sound(learner: Learner) -> Callable[[Case], bool]:
-    return lambda case: is_consistent(case, h := learner(case)) and _never_overshoots(case, h)
+def _sound(case: Case, hypothesis: Thresholds) -> bool:
+    return is_consistent(case, hypothesis) and _never_overshoots(case, hypothesis)
 
 
-def _errs_on_one_side(learner: Learner) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        network, hypothesis = case.network, learner(case)
-        return all(
-            (guess := next_state(network, hypothesis[v], c, v)) == (network.masters[v] == "or")
-            or guess == next_state(network, case.thresholds[v], c, v)
-            for v in network.unknown
-            for c in range(1 << network.n)
-        )
-
-    return holds
+def _errs_on_one_side(case: Case, shift: int = 0) -> bool:
+    network, hypothesis = case.network, _shifted(case, shift)
+    return all(
+        (guess := next_state(network, hypothesis[v], c, v)) == (network.masters[v] == "or")
+        or guess == next_state(network, case.thresholds[v], c, v)
+        for v in network.unknown
+        for c in range(1 << network.n)
+    )
 
 
 def _training_sets(network: Network) -> Iterator[Case]:
@@ -92,15 +88,14 @@ def _random_training_set(network: Network, random: Random) -> Case:
 
 
 TRAINING = CaseKind(
-    _training_sets, order=f"{ORDER}, then thresholds, then examples", limits="up to 4 examples"
+    _training_sets,
+    order=f"{ORDER}, then thresholds, then examples",
+    limits="up to 4 examples",
+    draw=_random_training_set,
 )
 _SCOPES = Scopes(
-    scope=TRAINING.scope(
-        UpTo(2, 2), UpTo(3, 1, 1), sampled=Sampled(300, 6, 4, _random_training_set)
-    ),
-    full_scope=TRAINING.scope(
-        UpTo(2, 3), UpTo(3, 2, 1), sampled=Sampled(3000, 8, 5, _random_training_set)
-    ),
+    scope=TRAINING.scope(UpTo(2, 2), UpTo(3, 1, 1), sampled=Sampled(300, 6, 4)),
+    full_scope=TRAINING.scope(UpTo(2, 3), UpTo(3, 2, 1), sampled=Sampled(3000, 8, 5)),
 )
 
 CLAIMS = (
@@ -113,16 +108,13 @@ CLAIMS = (
         place="Theorem 3.1",
         role="theorem",
         **_SCOPES,
-        conclusion=_sound(learned),
+        conclusion=lambda case: _sound(case, learned(case)),
         mutants=[
-            Mutant("the + 1 of Equation (1) is dropped", _sound(_shifted(-1))),
-            Mutant("the + 1 is + 2", lambda case: _never_overshoots(case, _shifted(1)(case))),
             Mutant(
-                "the last example is ignored",
-                _sound(
-                    lambda case: learned(case._replace(configurations=case.configurations[:-1]))
-                ),
+                "the + 1 of Equation (1) is dropped", lambda case: _sound(case, _shifted(case, -1))
             ),
+            Mutant("the + 1 is + 2", lambda case: _never_overshoots(case, _shifted(case, 1))),
+            Mutant("the last example is ignored", lambda c: _sound(c, _without_the_last(c))),
         ],
     ),
     claim(
@@ -139,7 +131,7 @@ CLAIMS = (
         "at an AND vertex only by predicting 0 for a true 1.",
         place="Claim 6.0.2",
         **_SCOPES,
-        conclusion=_errs_on_one_side(learned),
-        mutants=[Mutant("the + 1 of Equation (1) is + 2", _errs_on_one_side(_shifted(1)))],
+        conclusion=_errs_on_one_side,
+        mutants=[Mutant("the + 1 of Equation (1) is + 2", partial(_errs_on_one_side, shift=1))],
     ),
 )

@@ -75,13 +75,11 @@ def _contests(behaviours: set[Members], size: int) -> Iterator[Members]:
                 yield (first ^ second, *rest)
 
 
-@lru_cache(maxsize=8192)
-def _hypothesis_class(network: Network, known: Thresholds) -> HypothesisClass:
-    return HypothesisClass(network, known or None)
+_hypothesis_class = lru_cache(maxsize=8192)(HypothesisClass)
 
 
 def hypotheses(case: Case) -> HypothesisClass:
-    return _hypothesis_class(case.network, case.thresholds)
+    return _hypothesis_class(case.network, case.thresholds or None)
 
 
 def shattered(case: Case) -> bool:
@@ -104,3 +102,6 @@ def in_every_shattering(test: Callable[[Case, int, list[int]], bool]) -> Callabl
         )
 
     return holds
+
+
+contested_once = in_every_shattering(lambda _case, _v, contested: len(contested) <= 1)

@@ -151,8 +151,7 @@ def non_nested_and_meeting(case: Case) -> bool:
 
 
 _SWEEP = _Labelled(least_k=2, order=f"{ORDER}; labelled, with only edges that touch V′")
-_PAIRS = CaseKind(non_nested.pair_sets, order=non_nested.PAIR_ORDER)
-_DRAW = non_nested.draw_pairs(non_nested_and_meeting)
+_PAIRS = non_nested.pair_kind(non_nested_and_meeting)
 
 CLAIMS = (
     census_claim(
@@ -179,8 +178,8 @@ CLAIMS = (
         "Under any masters, a pairwise non-nested set Q gives a shattered set of size |Q| if each "
         "of its OR neighbourhoods meets each of its AND neighbourhoods.",
         place="the extension of Lemma 4.9, repaired",
-        scope=_PAIRS.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3, _DRAW)),
-        full_scope=_PAIRS.scope(UpTo(3, 3), UpTo(4, 2, 2), sampled=Sampled(1000, 12, 4, _DRAW)),
+        scope=_PAIRS.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3)),
+        full_scope=_PAIRS.scope(UpTo(3, 3), UpTo(4, 2, 2), sampled=Sampled(1000, 12, 4)),
         premise=non_nested_and_meeting,
         conclusion=non_nested.gives_a_shattered_set,
         mutants=[

@@ -1,13 +1,13 @@
 """Lemma 4.9: vertex-layer pairs with pairwise non-nested neighbourhoods give a shattered set."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations, permutations, product
 from random import Random
 
 from verify.claims.framework import Mutant, Passage, Refutation, Scopes, always
 from verify.dimension.constructions import Construction, pnn_witness
-from verify.dimension.pnn import Pair, greedy_pnn_set, largest_pnn_set
+from verify.dimension.pnn import greedy_pnn_set, largest_pnn_set
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.papers.multilayer.bounds import explain_flaw, lowered
@@ -16,6 +16,7 @@ from verify.papers.multilayer.literal import dimension, hypotheses
 from verify.papers.multilayer.scopes import (
     ORDER,
     CaseKind,
+    Masters,
     Sampled,
     UpTo,
     known_tables,
@@ -35,7 +36,9 @@ def non_nested(case: Case) -> bool:
     return all(first & ~second for first, second in permutations(closed, 2))
 
 
-def draw_pairs(allowed: Callable[[Case], bool]) -> Callable[[Network, Random], Case]:
+def pair_kind(allowed: Callable[[Case], bool], masters: Masters = "mixed") -> CaseKind:
+    """Every set Q. A sampled one is grown at random for as long as it is `allowed`."""
+
     def draw(network: Network, random: Random) -> Case:
         case = Case(network, random_table(network, random))
         pairs = list(product(network.unknown, range(network.k)))
@@ -44,7 +47,7 @@ def draw_pairs(allowed: Callable[[Case], bool]) -> Callable[[Network, Random], C
                 case = larger
         return case
 
-    return draw
+    return CaseKind(pair_sets, masters, order=f"{ORDER}, then the size of Q", draw=draw)
 
 
 def witness(case: Case, as_printed: bool = False) -> Construction:
@@ -92,31 +95,21 @@ def _own_gap_is(value: int) -> Callable[[Case], bool]:
     return lambda case: all(row[a] == value for a, row in enumerate(_gaps(case)))
 
 
-def _is_lower_bound(finder: Callable[[Network], Sequence[Pair]]) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        pairs = tuple(finder(case.network))
-        return non_nested(case._replace(pairs=pairs)) and 0 < len(pairs) <= dimension(case)
-
-    return holds
-
-
-def _largest_is_exact(case: Case) -> bool:
+def _colouring_bounds(case: Case) -> bool:
+    greedy, largest = greedy_pnn_set(case.network), largest_pnn_set(case.network)
     most = max(len(other.pairs) for other in filter(non_nested, pair_sets(case.network)))
-    return len(greedy_pnn_set(case.network)) <= len(largest_pnn_set(case.network)) == most
+    valid = all(non_nested(case._replace(pairs=tuple(pairs))) for pairs in (greedy, largest))
+    return valid and 0 < len(greedy) <= len(largest) == most <= dimension(case)
 
 
-PAIR_ORDER = f"{ORDER}, then the size of Q"
-_PAIRS = CaseKind(pair_sets, "uniform", order=PAIR_ORDER)
+_PAIRS = pair_kind(non_nested, "uniform")
 _NETWORKS = CaseKind(masters="uniform")
-_DRAW = draw_pairs(non_nested)
 _SCOPES = Scopes(
-    scope=_PAIRS.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3, _DRAW)),
-    full_scope=_PAIRS.scope(
-        UpTo(3, 3), UpTo(4, 2, masters="or"), sampled=Sampled(1000, 12, 4, _DRAW)
-    ),
+    scope=_PAIRS.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3)),
+    full_scope=_PAIRS.scope(UpTo(3, 3), UpTo(4, 2, masters="or"), sampled=Sampled(1000, 12, 4)),
 )
-_WITNESSES = CaseKind(
-    _with_known_thresholds, "uniform", order=f"{PAIR_ORDER}, then known thresholds"
+_WITNESSES = replace(
+    _PAIRS, expand=_with_known_thresholds, order=f"{_PAIRS.order}, then known thresholds"
 )
 
 CLAIMS = (
@@ -180,8 +173,8 @@ CLAIMS = (
         "The proof's successors serve once each known vertex takes its true next state in them and "
         "each pair outside Q has the threshold deg + 2. Dually under AND.",
         place="proof of Lemma 4.9, repaired",
-        scope=_WITNESSES.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3, _DRAW)),
-        full_scope=_WITNESSES.scope(UpTo(3, 3), sampled=Sampled(1000, 12, 4, _DRAW)),
+        scope=_WITNESSES.scope(UpTo(3, 2), sampled=Sampled(100, 9, 3)),
+        full_scope=_WITNESSES.scope(UpTo(3, 3), sampled=Sampled(1000, 12, 4)),
         conclusion=lambda case: witness(case).shatters(),
         mutants=[
             Mutant("pairs outside Q get deg + 1", lambda case: lowered(witness(case)).shatters())
@@ -195,11 +188,7 @@ CLAIMS = (
         place="Section 6.4",
         scope=_NETWORKS.scope(UpTo(3, 2)),
         full_scope=_NETWORKS.scope(UpTo(3, 3), UpTo(4, 2, 1, "or")),
-        conclusion=lambda case: (
-            _is_lower_bound(greedy_pnn_set)(case)
-            and _is_lower_bound(largest_pnn_set)(case)
-            and _largest_is_exact(case)
-        ),
+        conclusion=_colouring_bounds,
         mutants=[
             Mutant(
                 "the bound is exact",

@@ -15,7 +15,7 @@ from verify.multilayer.guarantees import binomial_below, blocks_bound, distinct_
 from verify.multilayer.network import Network
 from verify.papers.multilayer import probability
 from verify.papers.multilayer.bounds import ORACLE_SCOPES
-from verify.papers.multilayer.cases import Case, claim
+from verify.papers.multilayer.cases import Case, claim, ours
 from verify.papers.multilayer.learning import TRAINING, is_consistent, learned
 from verify.papers.multilayer.literal import dimension, hypotheses, shattered
 from verify.papers.multilayer.probability import (
@@ -33,7 +33,7 @@ from verify.papers.multilayer.sample_complexity import (
 )
 from verify.papers.multilayer.scopes import CaseKind, Sampled, UpTo
 
-_ours = partial(claim, place="ours, on the paper's first open problem", role="ours")
+_ours = partial(claim, **ours("on the paper's first open problem"))
 RULES = ["product-rule", "face-rule"]
 _BELOW_E = Fraction("2.718")
 _SETTINGS = [
@@ -47,7 +47,7 @@ def searched_dimension(network: Network) -> int:
     return ndim(network, time_limit=float("inf")).upper
 
 
-def _d(case: Case) -> int:
+def ndim_of(case: Case) -> int:
     return searched_dimension(case.network)
 
 
@@ -77,38 +77,34 @@ def _cores(case: Case, minimal: bool = True) -> Iterator[Case]:
             yield case._replace(configurations=tuple(c for _, c in kept))
 
 
-def _mean_at_most(bound: Callable[[int, int], Fraction]) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        each, q = errors(case), _q(case)
-        mean = sum(e * chance_that(case, q, (x == e for x in each)) for e in set(each))
-        return mean <= bound(_d(case), q)
-
-    return holds
+def _mean_error(case: Case) -> Fraction | int:
+    each = errors(case)
+    return sum(e * chance_that(case, _q(case), (x == e for x in each)) for e in set(each))
 
 
-def _tail_at_most(bound: Callable[[Case, int], Fraction]) -> Callable[[Case], bool]:
-    """Whether an error of ε or more is as rare as the bound says, at the case's q."""
-    return lambda case: pac_failure(case, _q(case)) <= bound(case, _q(case))
+def _tail(case: Case) -> Fraction:
+    """The chance of an error of ε or more, at the case's q."""
+    return pac_failure(case, _q(case))
+
+
+def _within_blocks(case: Case, divisor: int = 1) -> bool:
+    d = ndim_of(case)
+    return _tail(case) <= blocks_bound(d, case.epsilon, _q(case)) / divisor**d
 
 
 def binomial_with(count: Callable[[Case], int]) -> Callable[[Case], bool]:
-    return _tail_at_most(lambda case, q: binomial_below(q, case.epsilon, count(case)))
+    return lambda case: _tail(case) <= binomial_below(_q(case), case.epsilon, count(case))
 
 
-def _moments_with(count: Callable[[Case], int]) -> Callable[[Case], bool]:
-    return _tail_at_most(
-        lambda case, q: min(
-            comb(m + count(case) - 1, m) / (comb(q + m, m) * case.epsilon**m) for m in range(1, 9)
-        )
-    )
+def _within_moments(case: Case, fewer: int = 0) -> bool:
+    count, q = max(_count(case) - fewer, 0), _q(case)
+    bounds = (comb(m + count - 1, m) / (comb(q + m, m) * case.epsilon**m) for m in range(1, 9))
+    return _tail(case) <= min(bounds)
 
 
-def _enough_with(factor: float) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        size = ceil(factor * (5 * _d(case) - 2 * log(case.delta)) / case.epsilon)
-        return pac_failure(case, size) <= case.delta
-
-    return holds
+def _enough(case: Case, share: float = 1) -> bool:
+    size = ceil(share * (5 * ndim_of(case) - 2 * log(case.delta)) / case.epsilon)
+    return pac_failure(case, size) <= case.delta
 
 
 @lru_cache(maxsize=64)
@@ -145,12 +141,9 @@ def _least_mean_error(case: Case) -> Fraction:
     return total / len(targets)
 
 
-def _no_learner_beats(constant: Fraction | int) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        free = dimension(case) - 1
-        return _least_mean_error(case) * constant * max(_q(case) + 1, free) >= free
-
-    return holds
+def _no_learner_beats(case: Case, constant: Fraction | int = 2 * _BELOW_E) -> bool:
+    free = dimension(case) - 1
+    return _least_mean_error(case) * constant * max(_q(case) + 1, free) >= free
 
 
 def _learns_within(case: Case, told: Network) -> bool:
@@ -179,14 +172,15 @@ def _draw(network: Network, random: Random) -> Case:
 
 
 _DRAWS = probability.on_the_grid(
-    lambda _: _SETTINGS, "3 settings of ε and q; the draws have direction and ranges"
+    lambda _: _SETTINGS, "3 settings of ε and q; the draws have direction and ranges", _draw
 )
 _SCOPES = Scopes(
-    scope=with_shattered_sets(_DRAWS.scope(UpTo(2, 1), sampled=Sampled(200, 5, 3, _draw)), 4),
+    scope=with_shattered_sets(_DRAWS.scope(UpTo(2, 1), sampled=Sampled(200, 5, 3)), 4),
     full_scope=with_shattered_sets(
-        _DRAWS.scope(UpTo(2, 1), UpTo(2, 2, 1), sampled=Sampled(1500, 6, 3, _draw)), 6
+        _DRAWS.scope(UpTo(2, 1), UpTo(2, 2, 1), sampled=Sampled(1500, 6, 3)), 6
     ),
 )
+_TRAINING = replace(TRAINING, draw=_draw)
 _FEW_EXAMPLES = CaseKind(
     lambda network: (Case(network, samples=q) for q in range(6)), limits="q ≤ 5"
 )
@@ -214,10 +208,8 @@ CLAIMS = (
         "core-shattered",
         "A core is a minimal subset of the examples that teaches the same thresholds. Every "
         "training set has one, and every core is shattered, so it has at most Ndim members.",
-        scope=with_shattered_sets(TRAINING.scope(UpTo(2, 2), sampled=Sampled(150, 4, 3, _draw)), 2),
-        full_scope=with_shattered_sets(
-            TRAINING.scope(UpTo(2, 2), sampled=Sampled(2000, 4, 4, _draw)), 2
-        ),
+        scope=with_shattered_sets(_TRAINING.scope(UpTo(2, 2), sampled=Sampled(150, 4, 3)), 2),
+        full_scope=with_shattered_sets(_TRAINING.scope(UpTo(2, 2), sampled=Sampled(2000, 4, 4)), 2),
         conclusion=lambda case: {shattered(core) for core in _cores(case)} == {True},
         mutants=[
             Mutant(
@@ -236,10 +228,13 @@ CLAIMS = (
         "or more has probability at most Ndim/((q + 1)ε).",
         **_only("the first part"),
         assumes=RULES,
-        conclusion=_mean_at_most(lambda d, q: Fraction(d, q + 1)),
+        conclusion=lambda case: _mean_error(case) <= Fraction(ndim_of(case), _q(case) + 1),
         mutants=[
-            Mutant("Ndim/(q + 2)", _mean_at_most(lambda d, q: Fraction(d, q + 2))),
-            Mutant("1/(q + 1)", _mean_at_most(lambda _, q: Fraction(1, q + 1))),
+            Mutant(
+                "Ndim/(q + 2)",
+                lambda case: _mean_error(case) <= Fraction(ndim_of(case), _q(case) + 2),
+            ),
+            Mutant("1/(q + 1)", lambda case: _mean_error(case) <= Fraction(1, _q(case) + 1)),
         ],
     ),
     _ours(
@@ -247,13 +242,8 @@ CLAIMS = (
         "For any d ≥ Ndim, an error of ε or more has probability at most 4^d·(1 − ε)^(d⌊q/2d⌋).",
         **_SCOPES,
         assumes=RULES,
-        conclusion=_tail_at_most(lambda case, q: blocks_bound(_d(case), case.epsilon, q)),
-        mutants=[
-            Mutant(
-                "the factor 4^d is dropped",
-                _tail_at_most(lambda c, q: blocks_bound(_d(c), c.epsilon, q) / 4 ** _d(c)),
-            )
-        ],
+        conclusion=_within_blocks,
+        mutants=[Mutant("the factor 4^d is dropped", partial(_within_blocks, divisor=4))],
     ),
     _ours(
         "distinct-neighbourhoods",
@@ -282,8 +272,8 @@ CLAIMS = (
         "With N distinct neighbourhoods, an error of ε or more has probability at most "
         "C(m + N − 1, m)/(C(q + m, m)·εᵐ), for every m.",
         **_only("m ≤ 8"),
-        conclusion=_moments_with(_count),
-        mutants=[Mutant("N − 1 for N", _moments_with(lambda case: max(_count(case) - 1, 0)))],
+        conclusion=_within_moments,
+        mutants=[Mutant("N − 1 for N", partial(_within_moments, fewer=1))],
     ),
     _ours(
         "error-lower-bound",
@@ -291,8 +281,8 @@ CLAIMS = (
         "and distribution force an expected error of at least (d − 1)/(2e·max(q + 1, d − 1)).",
         scope=_FEW_EXAMPLES.scope(UpTo(2, 2), UpTo(3, 1), UpTo(3, 2, 1)),
         full_scope=_FEW_EXAMPLES.scope(UpTo(2, 3), UpTo(3, 2)),
-        conclusion=_no_learner_beats(2 * _BELOW_E),
-        mutants=[Mutant("4 for 2e", _no_learner_beats(4))],
+        conclusion=_no_learner_beats,
+        mutants=[Mutant("4 for 2e", partial(_no_learner_beats, constant=4))],
     ),
     _ours(
         "optimal-sample-size",
@@ -300,7 +290,7 @@ CLAIMS = (
         "Ndim ≥ 2, every learner needs (Ndim + ln(1/δ))/(24ε).",
         **_only("the first part"),
         assumes=RULES,
-        conclusion=_enough_with(1),
-        mutants=[Mutant("an eighth of those examples are enough", _enough_with(1 / 8))],
+        conclusion=_enough,
+        mutants=[Mutant("an eighth of those examples are enough", partial(_enough, share=1 / 8))],
     ),
 )

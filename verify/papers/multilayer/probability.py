@@ -9,17 +9,16 @@ from functools import lru_cache
 from itertools import combinations, permutations, product
 from math import lcm
 from random import Random
-from typing import Any
 
 from verify.claims.draws import masses, ways
-from verify.claims.framework import Part, Scope
+from verify.claims.framework import Json, Part, Scope
 from verify.multilayer.dynamics import Thresholds, next_state, successor, threshold_choices
 from verify.multilayer.network import Network
 from verify.papers.multilayer.cases import Case
 from verify.papers.multilayer.learning import learned
-from verify.papers.multilayer.scopes import ORDER, CaseKind, ThresholdTable, random_table
+from verify.papers.multilayer.scopes import ORDER, CaseKind, Draw, ThresholdTable, random_table
 
-_GRID = ("1", "9/10 1/10", "1/2 1/2", "1/2 1/4 1/4")
+_GRID = {1: ["1"], 2: ["1/10 9/10", "1/2 1/2"], 3: ["1/2 1/4 1/4"]}  # by the size of the support
 
 
 class Distribution:
@@ -80,7 +79,7 @@ def chance_that(case: Case, draws: int, events: Iterable[object]) -> Fraction:
     return distribution(case.weights).chance(draws, samples)
 
 
-def on_the_grid(settings: Callable[[Network], Sequence[dict[str, Any]]], limits: str) -> CaseKind:
+def on_the_grid(settings: Callable[[Network], Sequence[Json]], limits: str, draw: Draw) -> CaseKind:
     """Each target and distribution of the grid, with each setting of the case's other fields."""
 
     def expand(network: Network) -> Iterator[Case]:
@@ -88,14 +87,14 @@ def on_the_grid(settings: Callable[[Network], Sequence[dict[str, Any]]], limits:
         return (case._replace(**one) for case in _targets_and_distributions(network) for one in own)
 
     order = f"{ORDER}, then distributions, with every labelling of their configurations"
-    return CaseKind(expand, order=order, limits=f"a grid of D on up to 3 configurations; {limits}")
+    limits = f"a grid of D on up to 3 configurations; {limits}"
+    return CaseKind(expand, order=order, limits=limits, draw=draw)
 
 
 def _targets_and_distributions(network: Network) -> Iterator[Case]:
     """Each distribution of the grid, with one true system for each way to label its support."""
-    for size in range(1, 4):
-        shapes = [tuple(map(Fraction, text.split())) for text in _GRID if text.count(" ") < size]
-        grid = sorted({p for shape in shapes if len(shape) == size for p in permutations(shape)})
+    for size, shapes in _GRID.items():
+        grid = sorted({p for shape in shapes for p in permutations(map(Fraction, shape.split()))})
         for support in combinations(range(1 << network.n), size):
             rows = [_labellings(network, v, support) for v in range(network.n)]
             for truth, weights in product(product(*rows), grid):

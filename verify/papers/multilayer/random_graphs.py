@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from verify.claims.framework import Mutant, Part, Passage, Refutation, Scope, Table, Unchecked
 from verify.papers.multilayer import evidence
-from verify.papers.multilayer.cases import claim, vertex_set
+from verify.papers.multilayer.cases import claim, ours, vertex_set
 from verify.papers.multilayer.rows import census
 from verify.papers.multilayer.scopes import Size
 
@@ -204,8 +204,7 @@ CLAIMS = (
     _about(Space)(
         "lemma-4.10-small",
         "The bound of Lemma 4.10, at the sizes that a census can reach. It is not positive there.",
-        place="ours, on Lemma 4.10",
-        role="ours",
+        **ours("on Lemma 4.10"),
         scope=_by_size(
             "n ≤ 9, 2 ≤ k ≤ 4, every σ",
             9,

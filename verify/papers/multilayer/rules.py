@@ -3,41 +3,39 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, product
 from random import Random
 
 from verify.claims.framework import Mutant, Passage, Refutation, Scopes, Table
+from verify.multilayer.configurations import from_active
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.papers.multilayer import evidence
 from verify.papers.multilayer.bounds import ORACLE_SCOPES
-from verify.papers.multilayer.cases import Case, bits, claim, introduce, score_table
+from verify.papers.multilayer.cases import Case, bits, claim, introduce, ours, score_table
 from verify.papers.multilayer.literal import Members, dimension, hypotheses, shattered
 from verify.papers.multilayer.probability import subset_where
 from verify.papers.multilayer.scopes import CaseKind, Sampled, UpTo, random_table
 from verify.papers.multilayer.single_layer import SET_ORDER, small_sets
 
 # The parts of the case's set that a vertex can take, as bit masks; their subsets go unsaid.
-Shares = Callable[[Case, int], Iterable[int]]
+Shares = Callable[..., Iterable[int]]
 
 
-def _agrees_with_dealing(shares: Shares) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        covered = {0}
-        for v in case.network.unknown:
-            own = set(shares(case, v))
-            covered |= {done | share for done in covered for share in own}
-        return shattered(case) == ((1 << len(case.configurations)) - 1 in covered)
-
-    return holds
+def _agrees_with(shares: Shares, case: Case, **variant: bool) -> bool:
+    """Whether the set is shattered exactly when it can be dealt out in such shares."""
+    covered = {0}
+    for v in case.network.unknown:
+        own = set(shares(case, v, **variant))
+        covered |= {done | share for done in covered for share in own}
+    return shattered(case) == ((1 << len(case.configurations)) - 1 in covered)
 
 
 def _product_shares(case: Case, vertex: int, fixed_labels: bool = True) -> Iterator[int]:
     patterns = list(map(subset_where, hypotheses(case).patterns(vertex, case.configurations)))
     for size in range(1, len(patterns).bit_length()):
-        for share in map(
-            sum, combinations([1 << j for j in range(len(case.configurations))], size)
-        ):
+        for share in map(from_active, combinations(range(len(case.configurations)), size)):
             seen = patterns if fixed_labels else {pattern & share for pattern in patterns}
             if 1 << size in Counter(pattern & ~share for pattern in seen).values():
                 yield share
@@ -68,7 +66,7 @@ def _dual(case: Case, complement: bool = True) -> Case:
 
 
 def _sets_past_the_bound(network: Network) -> Iterator[Case]:
-    return small_sets(network.k * network.sigma + 1)(network)
+    return small_sets(network, network.k * network.sigma + 1)
 
 
 def _draw_borderline_set(network: Network, random: Random) -> Case:
@@ -133,14 +131,14 @@ def _explain_shortfall(case: Case) -> Iterator[Passage]:
     yield f"So Ndim is less than the sum. It is {dimension(case)}."
 
 
-_SETS = CaseKind(_sets_past_the_bound, order=f"{SET_ORDER}, up to kσ + 1")
+_product_rule = partial(_agrees_with, _product_shares)
+_face_rule = partial(_agrees_with, _face_shares)
+_SETS = CaseKind(
+    _sets_past_the_bound, order=f"{SET_ORDER}, up to kσ + 1", draw=_draw_borderline_set
+)
 _SET_SCOPES = Scopes(
-    scope=_SETS.scope(
-        UpTo(2, 3), UpTo(3, 2, 2, "uniform"), sampled=Sampled(100, 4, 3, _draw_borderline_set)
-    ),
-    full_scope=_SETS.scope(
-        UpTo(3, 2), UpTo(3, 3, 1), sampled=Sampled(2000, 4, 4, _draw_borderline_set)
-    ),
+    scope=_SETS.scope(UpTo(2, 3), UpTo(3, 2, 2, "uniform"), sampled=Sampled(100, 4, 3)),
+    full_scope=_SETS.scope(UpTo(3, 2), UpTo(3, 3, 1), sampled=Sampled(2000, 4, 4)),
 )
 
 CLAIMS = (
@@ -162,15 +160,11 @@ CLAIMS = (
         "product-rule",
         "A set is shattered exactly when its members can be dealt out to the unknown vertices so "
         "that each vertex takes every pattern on its share and keeps fixed labels on the rest.",
-        place="ours",
-        role="ours",
+        **ours(),
         **_SET_SCOPES,
-        conclusion=_agrees_with_dealing(_product_shares),
+        conclusion=_product_rule,
         mutants=[
-            Mutant(
-                "the labels on the rest may change",
-                _agrees_with_dealing(lambda case, v: _product_shares(case, v, fixed_labels=False)),
-            )
+            Mutant("the labels on the rest may change", partial(_product_rule, fixed_labels=False))
         ],
     ),
     claim(
@@ -178,18 +172,14 @@ CLAIMS = (
         "Give each unknown vertex a vector t. Its face on layer i holds the configurations whose "
         "scores are at most t and equal it on layer i; an AND vertex scores the complement. A set "
         "is shattered exactly when, for some vectors, each member is alone on some face.",
-        place="ours",
-        role="ours",
+        **ours(),
         **_SET_SCOPES,
-        conclusion=_agrees_with_dealing(_face_shares),
+        conclusion=_face_rule,
         mutants=[
-            Mutant(
-                "a face ignores the other layers",
-                _agrees_with_dealing(lambda case, v: _face_shares(case, v, boxed=False)),
-            ),
+            Mutant("a face ignores the other layers", partial(_face_rule, boxed=False)),
             Mutant(
                 "an AND vertex scores the configuration itself",
-                _agrees_with_dealing(lambda case, v: _face_shares(case, v, complement=False)),
+                partial(_face_rule, complement=False),
             ),
         ],
     ),
@@ -197,8 +187,7 @@ CLAIMS = (
         "census-capacity-bound",
         "A vertex's capacity is the VC dimension of its own functions. Ndim is at most the sum of "
         "the unknown vertices' capacities.",
-        place="ours, from the census",
-        role="ours",
+        **ours("from the census"),
         **ORACLE_SCOPES,
         conclusion=lambda case: dimension(case) <= _capacity_sum(case),
         mutants=[
@@ -209,8 +198,7 @@ CLAIMS = (
         "capacity-equality",
         "Ndim equals the sum of the unknown vertices' capacities. A vertex's capacity is the VC "
         "dimension of its own functions.",
-        place="ours, from the census",
-        role="ours",
+        **ours("from the census"),
         scope=CaseKind(masters="or").scope(UpTo(3, 2)),
         conclusion=_attains_capacity,
         explain=_explain_shortfall,
@@ -225,8 +213,7 @@ CLAIMS = (
         "capacity-equality-repaired",
         "Ndim equals the sum of the capacities if no two unknown vertices have closed "
         "neighbourhoods that meet, on any layers.",
-        place="ours, from the census",
-        role="ours",
+        **ours("from the census"),
         **ORACLE_SCOPES,
         premise=_far_apart,
         conclusion=_attains_capacity,

@@ -131,14 +131,11 @@ def _rate_grid(most: int) -> Scope[Rates]:
     return Scope(f"σ ≤ {most}, k ≤ 3; ε, δ, β in {{0.1, 0.5, 0.9}}", parts, "σ, then k")
 
 
-def _union_bounds_close(fewer: int) -> Callable[[Rates], bool]:
-    def holds(rates: Rates) -> bool:
-        sigma, k, epsilon, delta, beta = rates
-        pac = (1 - epsilon / (sigma * k)) ** (_pac_size(*rates[:4]) - fewer)
-        pmac = (1 - epsilon * beta / k) ** (_pmac_size(*rates) - fewer)
-        return sigma * k * max(pac, pmac) <= delta
-
-    return holds
+def _union_bounds_close(rates: Rates, fewer: int = 0) -> bool:
+    sigma, k, epsilon, delta, beta = rates
+    pac = (1 - epsilon / (sigma * k)) ** (_pac_size(*rates[:4]) - fewer)
+    pmac = (1 - epsilon * beta / k) ** (_pmac_size(*rates) - fewer)
+    return sigma * k * max(pac, pmac) <= delta
 
 
 def _possible_successors(network: Network, configuration: int) -> int:
@@ -224,14 +221,14 @@ def _repaired(case: Case) -> int:
     return _repaired_size(case.network, case.epsilon, case.delta)
 
 
-_FAMILY = probability.on_the_grid(lambda _: _RATES, f"{len(_RATES)} settings of ε, δ, β")
+_DRAW = probability.random_target_and_distribution
+_FAMILY = probability.on_the_grid(lambda _: _RATES, f"{len(_RATES)} settings of ε, δ, β", _DRAW)
 _POINT_MASSES = CaseKind(
     _point_masses, "or", limits="V′ = V; D draws one configuration; ε = 0.1; δ = 0.1 or 0.5"
 )
-_DRAW = probability.random_target_and_distribution
 _SCOPES = Scopes(
-    scope=_FAMILY.scope(UpTo(2, 1), UpTo(2, 2, 1), sampled=Sampled(100, 5, 3, _DRAW)),
-    full_scope=_FAMILY.scope(UpTo(2, 3), UpTo(3, 2, 1), sampled=Sampled(1000, 6, 3, _DRAW)),
+    scope=_FAMILY.scope(UpTo(2, 1), UpTo(2, 2, 1), sampled=Sampled(100, 5, 3)),
+    full_scope=_FAMILY.scope(UpTo(2, 3), UpTo(3, 2, 1), sampled=Sampled(1000, 6, 3)),
 )
 _TIGHT_SCOPES = Scopes(
     scope=probability.with_shattered_sets(_SCOPES["scope"], 6),
@@ -320,7 +317,7 @@ CLAIMS = (
         place="the last step of Theorems 3.3 and 3.4",
         scope=_rate_grid(6),
         full_scope=_rate_grid(20),
-        conclusion=_union_bounds_close(0),
-        mutants=[Mutant("q − 1 examples", _union_bounds_close(1))],
+        conclusion=_union_bounds_close,
+        mutants=[Mutant("q − 1 examples", partial(_union_bounds_close, fewer=1))],
     ),
 )

@@ -15,6 +15,7 @@ from verify.papers.multilayer.cases import Case
 
 Masters = Literal["or", "uniform", "mixed"]
 Expand = Callable[[Network], Iterable[Case]]
+Draw = Callable[[Network, Random], Any]
 ThresholdTable = tuple[tuple[int, ...], ...]
 
 ORDER = "vertices, then layers, then unknown vertices, then edges"
@@ -47,12 +48,11 @@ class UpTo:
 
 
 class Sampled(NamedTuple):
-    """Seeded random networks with from 2 to n vertices and up to k layers; `draw` adds the rest."""
+    """Seeded random networks with from 2 to n vertices and up to k layers."""
 
     draws: int
     n: int
     k: int
-    draw: Callable[[Network, Random], Any]
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class CaseKind:
     least_k: int = 1
     order: str = ORDER
     limits: str = ""  # where `expand` gives less than the statement ranges over
+    draw: Draw = lambda network, _: Case(network)  # a case on a sampled network
 
     def scope(self, *boxes: UpTo, sampled: Sampled | None = None) -> Scope[Any]:
         parts = [self.part(size) for size in self.sizes(boxes)]
@@ -105,7 +106,7 @@ class CaseKind:
             masters = [random.choice(("or", "and")) for _ in range(n)]
             master = {"or": "or", "uniform": masters[0], "mixed": masters}[self.masters]
             instance = {"n": n, "layers": layers, "unknown": unknown, "master": master}
-            yield sampled.draw(Network.from_json(instance), random)
+            yield self.draw(Network.from_json(instance), random)
 
 
 def _span(name: str, least: int, most: int) -> str:

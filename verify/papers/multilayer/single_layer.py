@@ -5,6 +5,7 @@ With one layer, OR and AND are the same master.
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from verify.claims.framework import Mutant, Scopes
@@ -13,7 +14,13 @@ from verify.dimension.constructions import Construction, landmark_witness
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.papers.multilayer.cases import Case, claim
-from verify.papers.multilayer.literal import dimension, hypotheses, in_every_shattering, shattered
+from verify.papers.multilayer.literal import (
+    contested_once,
+    dimension,
+    hypotheses,
+    in_every_shattering,
+    shattered,
+)
 from verify.papers.multilayer.scopes import (
     ORDER,
     CaseKind,
@@ -28,16 +35,13 @@ from verify.trusted.definition import MAX_VERTICES
 SET_ORDER = f"{ORDER}, then the size of the set"
 
 
-def small_sets(most: int) -> Callable[[Network], Iterator[Case]]:
-    def expand(network: Network) -> Iterator[Case]:
-        return (Case(network, (), members) for members in configuration_sets(network.n, most))
-
-    return expand
+def small_sets(network: Network, most: int) -> Iterator[Case]:
+    return (Case(network, (), members) for members in configuration_sets(network.n, most))
 
 
 def _sets_past_sigma(network: Network) -> Iterator[Case]:
     # Both properties pass to subsets and no canonical set exceeds σ, so σ + 1 covers every set.
-    return small_sets(network.sigma + 1)(network)
+    return small_sets(network, network.sigma + 1)
 
 
 def _sets_with_known_thresholds(network: Network) -> Iterator[Case]:
@@ -110,48 +114,41 @@ def _vertex_alone(case: Case) -> dict[int, int]:
     return {v: 1 << v for v in case.order}
 
 
-def _attains_sigma(stacks: Stacks) -> Callable[[Case], bool]:
-    def holds(case: Case) -> bool:
-        network, recorded = case.network, stacks(case)
-        found = landmarks(network, recorded.values())
-        if tuple(recorded) != case.order or len(found) != network.sigma:
-            return False
-        if not all(v in found[stack] for v, stack in recorded.items()):
-            return False
-        # What the oracle cannot reach, or reaches only slowly, follows from Lemma 4.4.
-        return (network.n > MAX_VERTICES or hypotheses(case).shatters(list(found))) and (
-            network.n >= MAX_VERTICES or dimension(case) == network.sigma
-        )
-
-    return holds
+def _attains_sigma(case: Case, stacks: Stacks = _stacks) -> bool:
+    network, recorded = case.network, stacks(case)
+    found = landmarks(network, recorded.values())
+    if tuple(recorded) != case.order or len(found) != network.sigma:
+        return False
+    if not all(v in found[stack] for v, stack in recorded.items()):
+        return False
+    # What the oracle cannot reach, or reaches only slowly, follows from Lemma 4.4.
+    return (network.n > MAX_VERTICES or hypotheses(case).shatters(list(found))) and (
+        network.n >= MAX_VERTICES or dimension(case) == network.sigma
+    )
 
 
-def _scores_differ(stacks: Stacks, later: bool) -> Callable[[Case], bool]:
-    """A vertex scores less at another discovery, unless it is on the stack then: more."""
-
-    def holds(case: Case) -> bool:
-        recorded = list(stacks(case).items())
-        for place, (v, own) in enumerate(recorded):
-            (closed,) = case.network.masks[v]
-            for _, other in recorded[place + 1 :] if later else recorded[:place]:
-                rise = (other & closed).bit_count() - (own & closed).bit_count()
-                if rise == 0 or (rise > 0) != other >> v & 1:
-                    return False
-        return True
-
-    return holds
+def _scores_differ(case: Case, stacks: Stacks = _stacks, later: bool = False) -> bool:
+    """A vertex scores less at an earlier or a later discovery; more if it is on the stack then."""
+    recorded = list(stacks(case).items())
+    for place, (v, own) in enumerate(recorded):
+        (closed,) = case.network.masks[v]
+        for _, other in recorded[place + 1 :] if later else recorded[:place]:
+            rise = (other & closed).bit_count() - (own & closed).bit_count()
+            if rise == 0 or (rise > 0) != other >> v & 1:
+                return False
+    return True
 
 
 _SETS = CaseKind(_sets_past_sigma, "or", order=SET_ORDER)
-_TRIPLES = CaseKind(small_sets(3), "or", order=SET_ORDER, limits="sets of up to 3")
+_TRIPLES = CaseKind(partial(small_sets, most=3), "or", order=SET_ORDER, limits="sets of up to 3")
 _CONTEST_SCOPES = Scopes(
     scope=_TRIPLES.scope(UpTo(3, 1)), full_scope=_TRIPLES.scope(UpTo(3, 1), UpTo(4, 1, 3))
 )
-_KNOWN = CaseKind(_sets_with_known_thresholds, "or", order=SET_ORDER)
-_PAIRS = CaseKind(small_sets(2), order=SET_ORDER, limits="sets of up to 2")
-_ORDERS = CaseKind(_orders, "or", order=f"{ORDER}, then every discovery order")
-_QUICK_ORDERS = _ORDERS.scope(UpTo(5, 1), sampled=Sampled(200, 20, 1, _draw_order))
-_MANY_ORDERS = Sampled(2000, 40, 1, _draw_order)
+_KNOWN = CaseKind(_sets_with_known_thresholds, "or", order=SET_ORDER, draw=_draw_canonical)
+_PAIRS = CaseKind(partial(small_sets, most=2), order=SET_ORDER, limits="sets of up to 2")
+_ORDERS = CaseKind(_orders, "or", order=f"{ORDER}, then every discovery order", draw=_draw_order)
+_QUICK_ORDERS = _ORDERS.scope(UpTo(5, 1), sampled=Sampled(200, 20, 1))
+_MANY_ORDERS = Sampled(2000, 40, 1)
 _STEP_SCOPES = Scopes(
     scope=_QUICK_ORDERS, full_scope=_ORDERS.scope(UpTo(6, 1), sampled=_MANY_ORDERS)
 )
@@ -181,8 +178,8 @@ CLAIMS = (
         "The successors Cᴬ and Cᴮ and the thresholds in the proof of Lemma 4.4 shatter every "
         "canonical set.",
         place="proof of Lemma 4.4",
-        scope=_KNOWN.scope(UpTo(3, 1), sampled=Sampled(100, 10, 1, _draw_canonical)),
-        full_scope=_KNOWN.scope(UpTo(4, 1), sampled=Sampled(1000, 14, 1, _draw_canonical)),
+        scope=_KNOWN.scope(UpTo(3, 1), sampled=Sampled(100, 10, 1)),
+        full_scope=_KNOWN.scope(UpTo(4, 1), sampled=Sampled(1000, 14, 1)),
         premise=_canonical,
         conclusion=lambda case: _witness(case).shatters(),
         mutants=[Mutant("unused vertices get the threshold 1", _idle_vertices_at_one)],
@@ -212,7 +209,7 @@ CLAIMS = (
         place="Claim 6.4.2",
         **_CONTEST_SCOPES,
         premise=shattered,
-        conclusion=in_every_shattering(lambda _case, _v, contested: len(contested) <= 1),
+        conclusion=contested_once,
         mutants=[
             Mutant(
                 "no member has two contested vertices",
@@ -244,10 +241,14 @@ CLAIMS = (
         scope=_QUICK_ORDERS,
         full_scope=_ORDERS.scope(UpTo(7, 1), sampled=_MANY_ORDERS),
         assumes=["lemma-4.4"],
-        conclusion=_attains_sigma(_stacks),
+        conclusion=_attains_sigma,
         mutants=[
-            Mutant("finished vertices stay on the stack", _attains_sigma(_never_popped)),
-            Mutant("only the new vertex is in state 1", _attains_sigma(_vertex_alone)),
+            Mutant(
+                "finished vertices stay on the stack", partial(_attains_sigma, stacks=_never_popped)
+            ),
+            Mutant(
+                "only the new vertex is in state 1", partial(_attains_sigma, stacks=_vertex_alone)
+            ),
         ],
     ),
     claim(
@@ -256,9 +257,11 @@ CLAIMS = (
         "its own than in its own.",
         place="Claim 6.4.4",
         **_STEP_SCOPES,
-        conclusion=_scores_differ(_stacks, later=False),
+        conclusion=_scores_differ,
         mutants=[
-            Mutant("only the new vertex is in state 1", _scores_differ(_vertex_alone, later=False))
+            Mutant(
+                "only the new vertex is in state 1", partial(_scores_differ, stacks=_vertex_alone)
+            )
         ],
     ),
     claim(
@@ -267,9 +270,12 @@ CLAIMS = (
         "scores more than in its own while it is on the stack, and less afterwards.",
         place="Claim 6.4.5",
         **_STEP_SCOPES,
-        conclusion=_scores_differ(_stacks, later=True),
+        conclusion=partial(_scores_differ, later=True),
         mutants=[
-            Mutant("finished vertices stay on the stack", _scores_differ(_never_popped, later=True))
+            Mutant(
+                "finished vertices stay on the stack",
+                lambda c: _scores_differ(c, _never_popped, later=True),
+            )
         ],
     ),
 )

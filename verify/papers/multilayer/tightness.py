@@ -15,7 +15,7 @@ from verify.dimension.batch import Batch
 from verify.multilayer.dynamics import next_state, threshold_choices
 from verify.multilayer.network import Edge, Network
 from verify.papers.multilayer import evidence
-from verify.papers.multilayer.cases import Case, bits, claim, introduce, score_table
+from verify.papers.multilayer.cases import Case, bits, claim, introduce, ours, score_table
 from verify.papers.multilayer.literal import dimension, hypotheses
 from verify.papers.multilayer.rows import CensusKind, Flags, Rows, census, census_claim
 from verify.papers.multilayer.scopes import Sampled, Size, UpTo
@@ -151,7 +151,7 @@ def _ranges(full: bool) -> Iterator[Passage]:
     yield Table("The range of the dimension (OR)", header, sorted(rows))
 
 
-_TWO_LAYERS = CensusKind(least_k=2)
+_TWO_LAYERS = CensusKind(least_k=2, draw=_nearly_equal_layers)
 
 CLAIMS = (
     claim(
@@ -200,8 +200,7 @@ CLAIMS = (
         "census-ends",
         "For k = 2, some network attains σ at every n and σ. Some network attains 2σ exactly when "
         "n ≥ 3 for σ = 1, and n ≥ 4 for larger σ.",
-        place="ours, from the census",
-        role="ours",
+        **ours("from the census"),
         scope=_size_scope(5),
         full_scope=_size_scope(6),
         assumes=["face-rule"],
@@ -220,8 +219,7 @@ CLAIMS = (
         "census-capacity",
         "For k = 2, a vertex has capacity 2 if its two neighbourhoods differ in at least two "
         "vertices, and 1 otherwise.",
-        place="ours, from the census",
-        role="ours",
+        **ours("from the census"),
         scope=_TWO_LAYERS.scope(UpTo(5, 2, 1)),
         full_scope=_TWO_LAYERS.scope(UpTo(6, 2, 1)),
         conclusion=_capacity_formula(2),
@@ -231,13 +229,10 @@ CLAIMS = (
         "census-lower-end",
         "For k = 2, Ndim = σ exactly when the two neighbourhoods of each unknown vertex differ in "
         "at most one vertex.",
-        place="ours, from the census",
-        role="ours",
-        scope=_TWO_LAYERS.scope(UpTo(5, 2), sampled=Sampled(200, 7, 2, _nearly_equal_layers)),
+        **ours("from the census"),
+        scope=_TWO_LAYERS.scope(UpTo(5, 2), sampled=Sampled(200, 7, 2)),
         full_scope=_TWO_LAYERS.scope(
-            UpTo(5, 2),
-            UpTo(6, 2, masters="or"),
-            sampled=Sampled(3000, 9, 2, _nearly_equal_layers),
+            UpTo(5, 2), UpTo(6, 2, masters="or"), sampled=Sampled(3000, 9, 2)
         ),
         assumes=["product-rule"],
         conclusion=_lower_end(2),

@@ -8,6 +8,7 @@ from verify.papers.multilayer.bounds import (
     at_most_k_sigma,
     within_bounds,
 )
+from verify.papers.multilayer.cases import ours
 from verify.papers.multilayer.rows import CensusKind, census_claim
 from verify.papers.multilayer.scopes import UpTo
 
@@ -23,8 +24,7 @@ CLAIMS = (
         "directed-layers",
         "On directed layers too, with any OR and AND masters, σ ≤ Ndim ≤ kσ. So one directed layer "
         "has Ndim = σ.",
-        place="ours, beyond the paper's model",
-        role="ours",
+        **ours("beyond the paper's model"),
         scope=_DIRECTED.scope(UpTo(4, 1), UpTo(3, 2)),
         full_scope=_DIRECTED.scope(UpTo(5, 1), UpTo(4, 2, masters="uniform"), UpTo(3, 3)),
         assumes=["product-rule"],
@@ -35,8 +35,7 @@ CLAIMS = (
         "threshold-ranges",
         "Whatever range each threshold is kept to, on directed or undirected layers and with any "
         "OR and AND masters, Ndim ≤ kσ.",
-        place="ours, beyond the paper's model",
-        role="ours",
+        **ours("beyond the paper's model"),
         scope=_RANGES.scope(UpTo(3, 2)),
         full_scope=_RANGES.scope(UpTo(4, 2, masters="or"), UpTo(3, 3)),
         assumes=["product-rule"],
