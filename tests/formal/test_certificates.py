@@ -4,7 +4,7 @@ import copy
 import json
 import random
 import re
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 from support import ROOT, wider_network
@@ -15,6 +15,8 @@ from verify.errors import InputError
 from verify.formal import tools
 from verify.formal.certificate import CHECKER, confirm, script_for
 from verify.formal.facts import UpperBound
+from verify.formal.hints import refutation
+from verify.formal.terms import sequence, table
 from verify.runtime.budget import Budget
 from verify.trusted.instance import parse_instance
 
@@ -90,6 +92,25 @@ def test_equal_neighbourhoods_share_their_sums():
     instance = parse_instance({"n": 9, "layers": layers})
     evidence = {"argument": "drat", "capacities": [{"at_most": 2}] * 9}
     assert UpperBound(instance, evidence, 16).refutations[0][-1].clause == []
+
+
+def test_coq_follows_the_solvers_hints(coq):
+    """Units, repeats and empty clauses make CaDiCaL number its lemmas among the clauses."""
+    generator, questions, expected = random.Random(0), [], []
+    for number in range(150):
+        widths = generator.choices([0, 1, 2, 3, 4], [number % 10 == 0, 2, 8, 20, 8], k=number // 4)
+        clauses = [tuple(generator.choices(range(2, 12), k=width)) for width in widths]
+        models = product(*((2 * x, 2 * x + 1) for x in range(1, 6)))
+        expected.append(not any(all(set(c) & set(model) for c in clauses) for model in models))
+        lemmas = sequence(f"({sequence(c)}, {sequence(h)})" for c, h in refutation(clauses) or [])
+        questions.append(f"Eval vm_compute in (refutes {table(clauses)} {lemmas})%positive.")
+    imports = (
+        "From Coq Require Import PArith. From mathcomp Require Import all_ssreflect.\n"
+        "From Verify Require Import Certificates.UnitPropagation.\n"
+    )
+    answers = re.findall(r"= (true|false)", coq.run(imports + "\n".join(questions), [CHECKER]))
+    assert [answer == "true" for answer in answers] == expected
+    assert 30 < sum(expected) < 120
 
 
 def test_twins_are_sorted_only_where_they_are_twins(coq):

@@ -3,12 +3,13 @@
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import TypeVar
 
 from verify.errors import InputError
 from verify.formal import tools
@@ -19,10 +20,18 @@ from verify.runtime.cores import available_cores
 
 LOGICAL_ROOT = "Verify"
 Progress = Callable[[int, int, str], None]
+Node = TypeVar("Node")
 
 
 def module_of(source: str) -> str:
     return f"{LOGICAL_ROOT}.{source.removesuffix('.v').replace('/', '.')}"
+
+
+def reachable(edges: Mapping[Node, Iterable[Node]], start: Iterable[Node]) -> set[Node]:
+    reached = fresh = set(start)
+    while fresh := {other for node in fresh for other in edges[node]} - reached:
+        reached |= fresh
+    return reached
 
 
 def _writable_cache() -> Path:
@@ -59,12 +68,7 @@ class Library:
 
     def closure(self, targets: Iterable[str]) -> list[str]:
         """The targets and all that they import."""
-        found, pending = set(), list(targets)
-        while pending:
-            if (source := pending.pop()) not in found:
-                found.add(source)
-                pending += self.imports[source]
-        return sorted(found)
+        return sorted(reachable(self.imports, targets))
 
     @cached_property
     def homes(self) -> dict[str, Path]:
@@ -95,14 +99,14 @@ class Library:
                     order.done(running.pop(future))
                     finished += 1
 
-    def run(self, script: str, targets: Iterable[str], seconds: float | None = None) -> str:
+    def run(self, script: str, targets: Iterable[str]) -> str:
         """What Coq prints for a script that requires the targets, which are built first."""
         targets = list(targets)
         self.build(targets)
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "Script.v").write_text(script, encoding="utf-8")
             arguments = ["-q", "-noglob", *self.load_path(targets), "Script.v"]
-            return tools.run("coqc", *arguments, folder=Path(folder), seconds=seconds)
+            return tools.run("coqc", *arguments, folder=Path(folder))
 
     @contextmanager
     def threads(self) -> Iterator[ThreadPoolExecutor]:

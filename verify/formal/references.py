@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from verify.formal.library import LOGICAL_ROOT, Library, module_of
+from verify.formal.library import LOGICAL_ROOT, Library, module_of, reachable
 from verify.io.files import read_text
 
 Name = tuple[str, str]  # a module, and a lemma in it
@@ -17,7 +17,7 @@ def rests_on(library: Library, source: str, theorems: Mapping[str, str]) -> dict
     """
     uses = _uses(library, library.closure([source]))
     cited = {claim: uses[module_of(source), name] for claim, name in theorems.items()}
-    reached = {claim: _reached(uses, lemmas) for claim, lemmas in cited.items()}
+    reached = {claim: reachable(uses, lemmas) for claim, lemmas in cited.items()}
     return {
         claim: [
             other
@@ -39,10 +39,3 @@ def _uses(library: Library, sources: Sequence[str]) -> dict[Name, set[Name]]:
                 case [_, module, _, name, "thm"] if module.startswith(f"{LOGICAL_ROOT}."):
                     uses[current].add((module, name))
     return uses
-
-
-def _reached(uses: Mapping[Name, set[Name]], start: set[Name]) -> set[Name]:
-    reached, fresh = set(start), start
-    while fresh := {used for name in fresh for used in uses[name]} - reached:
-        reached |= fresh
-    return reached

@@ -22,23 +22,19 @@ def installed() -> bool:
     return all(map(shutil.which, _PROGRAMS))
 
 
-def run(program: str, *arguments: str, folder: Path, seconds: float | None = None) -> str:
+def run(program: str, *arguments: str, folder: Path) -> str:
     """All that the program prints."""
     if not installed():
         raise InputError(INSTALL)
-    try:
-        done = subprocess.run(
-            [program, *arguments],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=seconds,
-        )
-    except subprocess.TimeoutExpired:
-        raise Undecided(f"Coq did not finish in {seconds:g} s") from None
+    done = subprocess.run(
+        [program, *arguments],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
     if done.returncode < 0:
         raise Undecided(f"{program} was stopped by signal {-done.returncode}")
     if done.returncode:
