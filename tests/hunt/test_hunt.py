@@ -175,3 +175,16 @@ def test_a_predicate_on_an_open_dimension_refutes_nothing():
 def test_the_time_limit_covers_capacities():
     dense = verify.Network.from_graphs([nx.gnp_random_graph(12, 0.5, seed=i) for i in range(100)])
     assert verify.hunt("pnn <= capacity", instances=[dense], time_limit=0).verdict == "undecided"
+
+
+def test_a_function_named_as_an_invariant_is_not_certified_as_that():
+    def connected(_layers):
+        return True
+
+    def nested(layers):
+        return layers[0].number_of_edges() == 0
+
+    for statement, premise in ("connected or ndim < 2", connected), (nested, "nested"):
+        evidence = verify.certificate(verify.hunt(statement, 3, 2, where=premise))
+        assert evidence["kind"] == "dimension"
+        assert verify.recheck(evidence)

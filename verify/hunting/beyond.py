@@ -45,9 +45,8 @@ def _counterexample(
     space = search.space
     if found and found.counterexample:
         return _certified(replace(found, scope=str(space)))
-    rules = conjecture.rules_given(by_faces=not space.largest.needs_sat)
     searched = search.run(refuting(conjecture), small)
-    hunt = Hunt(conjecture.expression, conjecture.where, str(space), rules, search=searched)
+    hunt = conjecture.outcome(str(space), by_faces=not space.largest.needs_sat, search=searched)
     for _, find in sorted(search.finds.items()):
         if find.values is not None and find.rating == (0, 0):
             values = {name: find.values[name] for name in conjecture.names}

@@ -3,7 +3,6 @@
 from collections.abc import Container
 from typing import Any
 
-from verify.census.expressions import Expression
 from verify.dimension import certify
 from verify.dimension.solve import ndim
 from verify.errors import InputError, Undecided
@@ -14,15 +13,6 @@ from verify.trusted.recheck import envelope
 
 PROOF_SECONDS = 120
 _SHOWING_SECONDS = 2  # for a shattered set that the conjecture does not depend on
-
-
-def is_text(hunt: Hunt) -> bool:
-    """A hunt from Python may hold only the name of a predicate, which may be an invariant's too."""
-    texts = filter(None, [hunt.expression, hunt.where])
-    try:
-        return all(name in hunt.values for text in texts for name in Expression(text).names)
-    except InputError:
-        return False
 
 
 def require_certifiable(names: Container[str], has_majority: bool) -> None:
@@ -55,7 +45,7 @@ def certificate(hunt: Hunt, budget: Budget | None = None) -> dict[str, Any]:
     dimension = certify.certificate(result, Budget(seconds))
     if needs_exact and dimension["ndim"] is None:
         raise Undecided(f"Ndim was not certified within {seconds:.0f} s")
-    if not is_text(hunt):
+    if not hunt.is_text:
         return dimension
     return envelope(
         "counterexample",

@@ -1,5 +1,7 @@
 """A statement with its premise, and its truth on each row of a batch."""
 
+from typing import Any
+
 import numpy as np
 
 from verify.census.conditions import Condition, Statement
@@ -7,6 +9,7 @@ from verify.dimension.batch import Integers
 from verify.dimension.invariants import Measurements
 from verify.dimension.result import FACE_RULE, PRODUCT_RULE
 from verify.hunting.gauges import Quantity
+from verify.hunting.result import Hunt
 from verify.runtime.budget import Budget
 
 
@@ -31,6 +34,10 @@ class Conjecture(Question):
     def __init__(self, statement: Statement, where: Statement | None = None) -> None:
         self.conclusion = Condition(statement)
         super().__init__(self.conclusion, where)
+
+    def outcome(self, scope: str, *, by_faces: bool, **found: Any) -> Hunt:
+        rules = self.rules_given(by_faces=by_faces)
+        return Hunt(self.expression, self.where, scope, rules, is_text=self.is_text, **found)
 
     def try_on(self, measured: Measurements, budget: Budget) -> tuple[Integers, Integers]:
         """The rows that meet the premise, and those of them that break the conclusion."""

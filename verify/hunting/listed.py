@@ -54,11 +54,9 @@ def hunt_listed(
                 else:
                     waiting += [[index] for index in chunk]
     _, position, values = min(broken) if broken else (0, None, {})
-    return Hunt(
-        conjecture.expression,
-        conjecture.where,
+    return conjecture.outcome(
         "the given instance" if len(networks) == 1 else f"the {len(networks):,} given instances",
-        conjecture.rules_given(by_faces=not all(network.has_majority for network in networks)),
+        by_faces=not all(network.has_majority for network in networks),
         instances=None if broken else met,
         counterexample=None if position is None else networks[position],
         values=values,

@@ -31,6 +31,7 @@ class Hunt:
     undecided: tuple[int, ...] = ()  # indices in a batch whose exact dimension was out of reach
     search: Searched | None = None  # if a census did not settle it
     certificate: dict[str, Any] | None = field(default=None, repr=False, compare=False)  # rechecked
+    is_text: bool = True  # if not, `expression` or `where` is only the name of a Python function
 
     def __post_init__(self) -> None:
         if self.verdict == "undecided":

@@ -83,12 +83,10 @@ class HuntJob(SweepJob):
         }
 
     def result(self, summary: Summary) -> Hunt:
-        conjecture = self.conjecture
-        rules = conjecture.rules_given(by_faces=not self.space.largest.needs_sat)
-        hunt = Hunt(conjecture.expression, conjecture.where, str(self.space), rules)
+        hunt = self.conjecture.outcome(str(self.space), by_faces=not self.space.largest.needs_sat)
         if summary["counterexample"]:
             network = network_of_key(summary["counterexample"])
-            values = census_values(network, conjecture.names)
+            values = census_values(network, self.conjecture.names)
             return replace(hunt, counterexample=network, values=values)
         self.require_complete(summary)
         return replace(hunt, instances=summary["met"][0], labelled=summary["met"][1])

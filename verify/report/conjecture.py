@@ -17,7 +17,7 @@ from verify.document.blocks import (
 )
 from verify.document.markdown import markdown_files
 from verify.errors import InputError
-from verify.hunting.certify import certificate, is_text
+from verify.hunting.certify import certificate
 from verify.hunting.result import Hunt
 from verify.io.files import PathLike
 from verify.io.origin import command_line, solver_versions
@@ -57,7 +57,7 @@ def write_conjecture_page(hunt: Hunt, path: PathLike, force: bool = False) -> li
 
 def _dossier(hunt: Hunt, network: Network, stem: str) -> Dossier:
     evidence = certificate(hunt)
-    dimension = evidence["evidence"]["dimension"] if is_text(hunt) else evidence
+    dimension = evidence["evidence"]["dimension"] if hunt.is_text else evidence
     blocks = [
         *_statement(hunt),
         Heading("The counterexample"),
@@ -66,7 +66,7 @@ def _dossier(hunt: Hunt, network: Network, stem: str) -> Dossier:
         *_shattered_set(network, dimension),
         Heading("To confirm it by machine"),
     ]
-    if is_text(hunt):
+    if hunt.is_text:
         options = [] if hunt.where is None else [f"--where={hunt.where}"]
         if hunt.expression.startswith("-"):
             options.append("--")
