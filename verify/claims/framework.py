@@ -55,6 +55,16 @@ class Scope(Generic[Case]):
         label = description or f"{len(kept):,} given instances"
         return cls(label, [Part(label, partial(iter, kept), split=True)])
 
+    def including(self, part: Part[Case], description: str) -> "Scope[Case]":
+        """With one more part, which comes before any sampled ones."""
+        return Scope(description, sorted([*self.parts, part], key=lambda p: p.sampled), self.order)
+
+
+def parts(label: str, cases: Callable[..., Iterable[Any]], sizes: Iterable[Any]) -> list[Part[Any]]:
+    """A part for each size: a number or a tuple, which `label.format` and `cases` take."""
+    arguments = (size if isinstance(size, tuple) else (size,) for size in sizes)
+    return [Part(label.format(*size), partial(cases, *size)) for size in arguments]
+
 
 class Scopes(TypedDict, Generic[Case]):
     """Both scopes, for claims that share them."""
@@ -90,6 +100,10 @@ class Refutation:
     # From the picture's path, the instance and that evidence. A network is drawn without it.
     picture: Callable[[str, Any, Json], Picture] | None = None
 
+    def to_json(self) -> Json:
+        about = {"kind": self.kind, "meaning": KINDS[self.kind], "affects": list(self.affects)}
+        return about | {"repair": self.repair, "note": self.note, "condition": self.condition}
+
 
 @dataclass(frozen=True)
 class Unchecked:
@@ -101,6 +115,11 @@ class Unchecked:
 
 def always(_case: object) -> bool:
     return True
+
+
+def ours(subject: str = "") -> dict[str, Any]:
+    """The place and the role of a claim that is not the paper's."""
+    return {"place": f"ours, {subject}" if subject else "ours", "role": "ours"}
 
 
 def to_json(case: Any) -> Any:
@@ -208,14 +227,7 @@ class Claim(Generic[Case]):
             "assumes": list(self.assumes),
         }
         if self.refutation:
-            about["refutation"] = {
-                "kind": self.refutation.kind,
-                "meaning": KINDS[self.refutation.kind],
-                "affects": list(self.refutation.affects),
-                "repair": self.refutation.repair,
-                "note": self.refutation.note,
-                "condition": self.refutation.condition,
-            }
+            about["refutation"] = self.refutation.to_json()
         if self.unchecked:
             about |= {"rests_on": list(self.unchecked.rests_on), "gap": self.unchecked.gap}
         return about

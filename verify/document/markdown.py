@@ -42,8 +42,6 @@ class _Writer:
         return quote(posixpath.relpath(path, posixpath.dirname(self.page.stem) or "."))
 
     def span(self, span: b.Span, in_table: bool) -> str:
-        if isinstance(span, str):
-            return as_markdown(span)
         match span:
             case b.Code(text):
                 text = visible(text).replace("|", "\\|" if in_table else "|")
@@ -56,7 +54,7 @@ class _Writer:
                 fragment = "" if anchor == home.anchor else f"#{anchor}"
                 file = "" if home is self.page and fragment else self.address(f"{home.stem}.md")
                 return f"[{as_markdown(text)}]({file}{fragment})"
-        return as_markdown(span.text)
+        return as_markdown(b.plain(span))
 
     def text(self, text: b.Text, in_table: bool = False) -> str:
         line = "".join(self.span(span, in_table) for span in b.spans(text))

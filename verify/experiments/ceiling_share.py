@@ -89,7 +89,7 @@ def figure_share(run: Settings) -> Plan:
             [passing(k, curves[k]) for k in LAYER_COUNTS],
         )
 
-    return Plan([partial(trial, n, k) for n, k in grid], run.repeats, assemble)
+    return Plan([partial(trial, n, k) for n, k in grid], assemble)
 
 
 def _complement(point: Estimated) -> Estimated:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
-from math import isqrt
 from random import Random
 from typing import NamedTuple
 
@@ -66,20 +65,15 @@ def random_system(name: str, n: int, k: int, edges: int, random: Random) -> Syst
     """k independent G(n, p) layers with `edges` edges expected in all, and random thresholds."""
     import numpy as np
 
-    pairs = n * (n - 1) // 2
+    later, earlier = np.tril_indices(n, -1)
     generator = np.random.default_rng(random.getrandbits(64))
     layers = []
     for _ in range(k):
-        chosen = np.flatnonzero(generator.random(pairs) < edges / k / pairs).tolist()
-        layers.append(tuple(sorted(map(_pair, chosen))))
+        chosen = generator.random(len(later)) < edges / k / len(later)
+        pairs = zip(earlier[chosen].tolist(), later[chosen].tolist(), strict=True)
+        layers.append(tuple(sorted(pairs)))
     network = Network(n, tuple(layers), tuple(range(n)), ()).with_master("or")
     return System(name, network, random_target(network, random))
-
-
-def _pair(index: int) -> tuple[int, int]:
-    """The pair u < v with this index in the order 01, 02, 12, 03, …"""
-    v = (1 + isqrt(1 + 8 * index)) // 2
-    return index - v * (v - 1) // 2, v
 
 
 def _losses(
@@ -148,7 +142,7 @@ def figure_2(systems: Sequence[System], settings: Settings) -> Plan:
         )
 
     trials = [_trial(system, cases, p, settings, f"2 {p}") for p in ZERO_CHANCES]
-    return Plan(trials, settings.repeats, assemble)
+    return Plan(trials, assemble)
 
 
 def figure_3(systems: Sequence[System], settings: Settings) -> Plan:
@@ -166,12 +160,8 @@ def figure_3(systems: Sequence[System], settings: Settings) -> Plan:
 
     def assemble(outcomes: Outcomes) -> Figure:
         by_size = [series(s.name, TRAINING_SIZES, outcomes[i], i) for i, s in enumerate(systems)]
-        by_layers = [
-            series(
-                f"σ = {sigma}", LAYER_COUNTS, [values[i] for values in outcomes[len(systems) :]], i
-            )
-            for i, sigma in enumerate(LAYERED_SIGMAS)
-        ]
+        sigmas = zip(LAYERED_SIGMAS, zip(*outcomes[len(systems) :], strict=True), strict=True)
+        by_layers = [series(f"σ = {s}", LAYER_COUNTS, own, i) for i, (s, own) in enumerate(sigmas)]
         return Figure(
             3,
             "the loss across networks and against the number of layers",
@@ -203,7 +193,7 @@ def figure_3(systems: Sequence[System], settings: Settings) -> Plan:
         )
         for i, s in enumerate(systems)
     ]
-    return Plan([*trials, *(partial(layered, k) for k in LAYER_COUNTS)], settings.repeats, assemble)
+    return Plan([*trials, *(partial(layered, k) for k in LAYER_COUNTS)], assemble)
 
 
 def _network_findings(systems: Sequence[System], curves: Sequence[Series]) -> list[Finding]:

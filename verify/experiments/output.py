@@ -1,5 +1,6 @@
 """A figure as a plot, a CSV table and a Markdown page."""
 
+from dataclasses import astuple
 from pathlib import Path
 
 from verify import __version__
@@ -32,20 +33,10 @@ def write_figure(figure: Figure, folder: PathLike, command: str = "", credit: st
     table, plot, page = output_paths(folder, figure.number)
     extra = ["low", "high", "undecided"] if isinstance(figure.number, str) else []
     rows = (
-        [
-            panel.name,
-            curve.label,
-            panel.x_label,
-            p.x,
-            panel.y_label,
-            round(p.mean, 6),
-            round(p.deviation, 6),
-            p.repeats,
-            *(round(getattr(p, name), 6) for name in extra),
-        ]
+        [panel.name, curve.label, panel.x_label, x, panel.y_label, *(round(y, 6) for y in measured)]
         for panel in figure.panels
         for curve in panel.series
-        for p in curve.points
+        for x, *measured in map(astuple, curve.points)
     )
     header = ["panel", "series", "x_name", "x", "y_name", "mean", "standard_deviation", "repeats"]
     write_csv(table, header + extra, rows)

@@ -1,6 +1,7 @@
 """Figure 7: PNN sets of random multilayer graphs, by the paper's colouring and exactly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 
@@ -45,33 +46,18 @@ def figure_7(settings: Settings) -> Plan:
         key = (settings.seed, chances.index(chance), repeat if 0 < chance < 1 else 0)
         return _set_sizes(n, chance, key)
 
-    def curves(outcomes: Outcomes, xs: Sequence[float], exact: bool) -> list[Series]:
-        return [
-            series(
-                f"k = {k}, {'largest' if exact else 'greedy'}",
-                xs,
-                [outcomes[chances.index(x)][2 * i + exact] for x in xs],
-                i,
-                dashed=not exact,
-            )
-            for i, k in enumerate(LAYER_COUNTS)
-        ]
+    def curves(outcomes: Outcomes, xs: Sequence[float], exact: bool) -> Iterator[Series]:
+        for i, k in enumerate(LAYER_COUNTS):
+            label = f"k = {k}, {'largest' if exact else 'greedy'}"
+            values = [outcomes[chances.index(x)][2 * i + exact] for x in xs]
+            yield replace(series(label, xs, values, i), dashed=not exact)
 
     def assemble(outcomes: Outcomes) -> Figure:
-        greedy, largest = (curves(outcomes, chances, exact) for exact in (False, True))
-        panels = [
-            Chart(
-                name,
-                title,
-                "edge probability",
-                "size of the PNN set",
-                curves(outcomes, xs, False) + curves(outcomes, xs, True),
-            )
-            for name, title, xs in (
-                ("a", "all densities", WHOLE_RANGE),
-                ("b", "sparse graphs", SPARSE_RANGE),
-            )
-        ]
+        def chart(name: str, title: str, xs: Sequence[float]) -> Chart:
+            both = [*curves(outcomes, xs, False), *curves(outcomes, xs, True)]
+            return Chart(name, title, "edge probability", "size of the PNN set", both)
+
+        greedy, largest = (list(curves(outcomes, chances, exact)) for exact in (False, True))
         return Figure(
             7,
             "lower bounds on the dimension of random graphs",
@@ -81,7 +67,7 @@ def figure_7(settings: Settings) -> Plan:
             "lines are the largest set of pairwise non-nested (PNN) neighbourhoods, found exactly. "
             "Both are lower bounds on the dimension, not the dimension. The layer counts and "
             "probabilities are ours, as the paper's text does not list them.",
-            panels,
+            [chart("a", "all densities", WHOLE_RANGE), chart("b", "sparse graphs", SPARSE_RANGE)],
             [
                 _close_to_ceiling(greedy, n),
                 _sparse_growth(greedy, largest, n),
@@ -90,7 +76,7 @@ def figure_7(settings: Settings) -> Plan:
             ],
         )
 
-    return Plan([partial(trial, chance) for chance in chances], settings.repeats, assemble)
+    return Plan([partial(trial, chance) for chance in chances], assemble)
 
 
 def _close_to_ceiling(greedy: Sequence[Series], n: int) -> Finding:

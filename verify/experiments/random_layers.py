@@ -73,27 +73,19 @@ def figure_models(run: Settings) -> Plan:
     settings = _settings()
 
     def assemble(outcomes: Outcomes) -> Figure:
-        points: dict[tuple[str, str], list[Estimated]] = {}
-        for setting, ends in zip(settings, outcomes, strict=True):
-            points.setdefault((setting.panel, setting.label), []).append(
-                mean_ratio(setting.x, *ends)
-            )
+        points = [mean_ratio(s.x, *ends) for s, ends in zip(settings, outcomes, strict=True)]
+
+        def chart(name: str, title: str, x_label: str, logarithmic: str = "") -> Chart:
+            own = [(s.label, p) for s, p in zip(settings, points, strict=True) if s.panel == name]
+            curves = [Series(m, [p for of, p in own if of == m], i) for i, m in enumerate(_MODELS)]
+            return Chart(name, title, x_label, "Ndim / kσ", curves, logarithmic)
+
         panels = [
-            Chart(
-                name,
-                title,
-                x_label,
-                "Ndim / kσ",
-                [Series(label, points[name, label], i) for i, label in enumerate(_MODELS)],
-                logarithmic="x" if name == "a" else "",
-            )
-            for name, title, x_label in (
-                ("a", f"mean degree {DEGREE}", "n"),
-                ("b", f"n = {VERTICES}", "density"),
-                ("c", f"n = {VERTICES}, mean degree {DEGREE}", "overlap"),
-            )
+            chart("a", f"mean degree {DEGREE}", "n", logarithmic="x"),
+            chart("b", f"n = {VERTICES}", "density"),
+            chart("c", f"n = {VERTICES}, mean degree {DEGREE}", "overlap"),
         ]
-        undecided = sum(point.undecided for curve in points.values() for point in curve)
+        undecided = sum(point.undecided for point in points)
         return Figure(
             "models",
             "the dimension on random models",
@@ -112,7 +104,7 @@ def figure_models(run: Settings) -> Plan:
         )
 
     trials = [partial(_ratio, setting, (run.seed, i)) for i, setting in enumerate(settings)]
-    return Plan(list(trials), run.repeats, assemble)
+    return Plan(trials, assemble)
 
 
 def _extremes(panel: Chart) -> str:

@@ -88,17 +88,12 @@ Outcomes = list[list[tuple[float, ...]]]  # [trial][value][repeat]
 
 
 class Plan(NamedTuple):
-    trials: list[Trial]
-    repeats: int
+    trials: Sequence[Trial]
     assemble: Callable[[Outcomes], Figure]
 
 
 def series(
-    label: str,
-    xs: Sequence[float],
-    values: Sequence[Sequence[float]],
-    style: int,
-    dashed: bool = False,
+    label: str, xs: Sequence[float], values: Sequence[Sequence[float]], style: int
 ) -> Series:
     points = [Point(x, fmean(v), stdev(v), len(v)) for x, v in zip(xs, values, strict=True)]
-    return Series(label, points, style, dashed)
+    return Series(label, points, style)

@@ -82,15 +82,14 @@ def experiment(
     plans = []
     for number in numbers:
         settings = Settings(seed, repeats or REPEATS[number], tests)
-        if number in _WITH_LOSSES:
-            plans.append(_WITH_LOSSES[number](systems, settings))
-        else:
-            plans.append(_ON_RANDOM_GRAPHS[number](settings))
-    total, done, results = sum(len(plan.trials) * plan.repeats for plan in plans), count(1), []
+        make = _WITH_LOSSES.get(number)
+        plan = make(systems, settings) if make else _ON_RANDOM_GRAPHS[number](settings)
+        plans.append((plan, settings.repeats))
+    total, done, results = sum(len(plan.trials) * times for plan, times in plans), count(1), []
     report = progress or (lambda _done, _total: None)
 
-    for plan in plans:
-        figure = _perform(plan, available_cores(workers), lambda: report(next(done), total))
+    for plan, times in plans:
+        figure = _perform(plan, times, available_cores(workers), lambda: report(next(done), total))
         if out is not None:
             write_figure(figure, out, command, credit if figure.number in _WITH_LOSSES else "")
         results.append(figure)
@@ -136,8 +135,8 @@ def _system(name: str, loaded: Loaded, seed: int) -> System:
     return System(name, network, target, own_thresholds=True)
 
 
-def _perform(plan: Plan, workers: int, advance: Callable[[], None]) -> Figure:
-    trials, repeats = range(len(plan.trials)), range(plan.repeats)
+def _perform(plan: Plan, times: int, workers: int, advance: Callable[[], None]) -> Figure:
+    trials, repeats = range(len(plan.trials)), range(times)
     # Trials differ in cost, so taking them in turn keeps the estimate of the time left steady.
     tasks = [(repeat, trial) for repeat in repeats for trial in trials]
     values: dict[tuple[int, int], Sequence[float]] = {}

@@ -11,11 +11,11 @@ from verify.multilayer.network import Network
 
 
 class Gauge(NamedTuple):
-    """A score, at its best when highest: of the named invariants, or else of the network."""
+    """A score, at its best when highest."""
 
-    names: tuple[str, ...]
-    of_values: Callable[[Values], float] | None = None
-    of_network: Callable[[Network], float] | None = None
+    score: Callable[[Any], float]
+    names: tuple[str, ...] = ()
+    of_values: bool = False  # it takes the named invariants, and not the network
 
 
 class Goal(NamedTuple):
@@ -24,19 +24,16 @@ class Goal(NamedTuple):
     enough: float | None  # the gain that ends the search
 
 
-def _nearness(condition: Condition | None, wanted: bool) -> Gauge | None:
-    if condition is None:
-        return None
+def _nearness(condition: Condition, wanted: bool) -> Gauge:
     if not condition.is_text:
-        return Gauge((), of_network=lambda network: -float(condition.ask(network) != wanted))
+        return Gauge(lambda network: -float(condition.ask(network) != wanted))
     guide = Guide(condition.text)
-    return Gauge(tuple(guide.names), lambda values: -guide.distance(values, wanted))
+    return Gauge(lambda values: -guide.distance(values, wanted), tuple(guide.names), of_values=True)
 
 
 def refuting(conjecture: Conjecture) -> Goal:
-    gain = _nearness(conjecture.conclusion, False)
-    assert gain
-    return Goal(_nearness(conjecture.premise, True), gain, 0.0)
+    premise = _nearness(conjecture.premise, True) if conjecture.premise else None
+    return Goal(premise, _nearness(conjecture.conclusion, False), 0.0)
 
 
 class Objective(Question):
@@ -52,9 +49,8 @@ class Objective(Question):
         return formula.value(values) if formula else self.quantity.ask(network)
 
     def goal(self) -> Goal:
-        quantity, sign = self.quantity, self.sign
-        if formula := quantity.formula:
-            gain = Gauge(tuple(formula.names), lambda v: sign * approximately(formula.value(v)))
-        else:
-            gain = Gauge((), of_network=lambda network: sign * approximately(quantity.ask(network)))
-        return Goal(_nearness(self.premise, True), gain, None)
+        formula, sign = self.quantity.formula, self.sign
+        measure: Callable[[Any], Any] = formula.value if formula else self.quantity.ask
+        names = tuple(self.quantity.names)
+        gain = Gauge(lambda given: sign * approximately(measure(given)), names, bool(formula))
+        return Goal(_nearness(self.premise, True) if self.premise else None, gain, None)

@@ -76,10 +76,7 @@ class Judge:
         names = dict.fromkeys([*gain.names, *(premise.names if premise else ())])
 
         def score(gauge: Gauge) -> float:
-            if gauge.of_values:
-                return gauge.of_values(values)
-            assert gauge.of_network
-            return gauge.of_network(network)
+            return gauge.score(values if gauge.of_values else network)
 
         with suppress(Undecided):
             values = self._exact(design, list(names), _CONFIRMING_SECONDS)
@@ -92,7 +89,7 @@ class Judge:
     ) -> Sequence[float | None]:
         if gauge is None or not designs:
             return [0.0] * len(designs)
-        if gauge.of_values is None:
+        if not gauge.of_values:
             return [self._ask(gauge, design) for design in designs]
         measured = measurements(self.space.batch(designs), NO_LIMIT)
         names = ["pnn" if by_pnn and name in _SOLVED else name for name in gauge.names]
@@ -106,7 +103,7 @@ class Judge:
         for row in zip(*columns, strict=True) if columns else [()] * len(designs):
             if None not in row and (gauge, row) not in self._scores:
                 try:
-                    score = gauge.of_values(dict(zip(gauge.names, row, strict=True)))
+                    score = gauge.score(dict(zip(gauge.names, row, strict=True)))
                 except InputError:  # stand-in values need not have a meaning
                     if not by_pnn:
                         raise
@@ -116,10 +113,9 @@ class Judge:
         return scores
 
     def _ask(self, gauge: Gauge, design: Design) -> float | None:
-        assert gauge.of_network
         self.work += 1e-3 + seconds_to_solve(self.space, design.n)
         with suppress(Undecided):
-            return gauge.of_network(self.space.network(design))
+            return gauge.score(self.space.network(design))
         return None
 
     def _summed(self, name: str, designs: Sequence[Design]) -> list[int | None]:

@@ -31,6 +31,7 @@ from verify.report.stored import CHECK_FILE, Json, Stored, coherent, read_check
 DEFAULT_FOLDER = "reports"
 _DATA = "data"
 _SUMMARY = "report.json"
+_COPIED = "id", "place", "role", "statement", "omits", "verdict", "scope", "instances", "sampled"
 
 
 @dataclass(frozen=True)
@@ -170,21 +171,8 @@ def _pages(stored: Stored, dossiers: dict[str, Dossier]) -> dict[str, str]:
 def _summary(stored: Stored, dossiers: dict[str, Dossier]) -> str:
     claims = []
     for claim in stored.check["claims"]:
-        keys = (
-            "id",
-            "place",
-            "role",
-            "statement",
-            "omits",
-            "verdict",
-            "scope",
-            "instances",
-            "sampled",
-        )
-        claims.append(
-            {key: claim[key] for key in keys}
-            | {"in_paper": naming.is_printed(claim), "formal": claim.get("formal")}
-        )
+        own = {"in_paper": naming.is_printed(claim), "formal": claim.get("formal")}
+        claims.append({key: claim[key] for key in _COPIED} | own)
         if dossier := dossiers.get(claim["id"]):
             claims[-1] |= {
                 "refutation": claim.get("refutation"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from verify.claims.framework import KINDS
+from verify.claims.framework import Refutation
 from verify.document.blocks import Link, Text
 from verify.plurals import counted
 from verify.report.stored import Json
@@ -32,12 +32,7 @@ def is_theorem(claim: Json) -> bool:
 
 def refutation_of(claim: Json) -> Json:
     """A claim that its author took for true has none of its own."""
-    unforeseen = {"kind": "result", "meaning": KINDS["result"], "affects": []}
-    return (
-        unforeseen
-        | dict.fromkeys(("repair", "note", "condition"), "")
-        | claim.get("refutation", {})
-    )
+    return Refutation("result").to_json() | claim.get("refutation", {})
 
 
 def finding(claim: Json) -> str:

@@ -12,7 +12,7 @@ import z3
 from verify.claims.proofs.logic import Argument, Line
 from verify.claims.proofs.smtlib import Elements, script
 from verify.io.files import PathLike, write_into
-from verify.runtime.budget import Budget
+from verify.runtime.budget import NO_LIMIT, Budget, remembered
 from verify.solvers import smt
 
 Writer = Callable[[Argument], None]
@@ -84,11 +84,10 @@ class ProofResult:
 
 def run_proof(proof: Proof, budget: Budget | None = None) -> ProofResult:
     """Put every query to Z3. Raises Undecided if it cannot answer one."""
-    budget = budget or Budget()
     faults = [
         f"{query.argument}: {query.kind} “{query.name}” {_FAULTS[query.kind]}"
         for query in proof.queries
-        if _has_model(query.text, budget) != query.satisfiable
+        if _has_model(budget or NO_LIMIT, query.text) != query.satisfiable
     ]
     faults += [f"it has no {kind}" for kind in _NEEDED if not proof.names(kind)]
     return ProofResult(proof, tuple(faults))
@@ -108,17 +107,13 @@ def export_proof(proof: Proof, directory: PathLike) -> list[Path]:
     return write_into(directory, query_files(proof))
 
 
-_answers: dict[str, bool] = {}  # proofs share arguments
-
-
-def _has_model(text: str, budget: Budget) -> bool:
-    if text not in _answers:
-        # A fresh context, so that the search does not depend on what ran before.
-        solver = z3.SimpleSolver(ctx=z3.Context())
-        # Z3 would report a wrong answer as its own error; the caller names the fault instead.
-        solver.from_string(re.sub(r"\(set-info :status \w+\)", "", text))
-        _answers[text] = smt.check(solver, budget.at_most(QUERY_SECONDS))
-    return _answers[text]
+@remembered  # proofs share arguments
+def _has_model(budget: Budget, text: str) -> bool:
+    # A fresh context, so that the search does not depend on what ran before.
+    solver = z3.SimpleSolver(ctx=z3.Context())
+    # Z3 would report a wrong answer as its own error; the caller names the fault instead.
+    solver.from_string(re.sub(r"\(set-info :status \w+\)", "", text))
+    return smt.check(solver, budget.at_most(QUERY_SECONDS))
 
 
 @cache

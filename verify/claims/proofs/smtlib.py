@@ -11,6 +11,7 @@ import z3
 from verify.claims.proofs.logic import Line
 
 Elements = Mapping[str, tuple[str, ...]]  # the names of each finite sort's elements
+_JUNCTIONS = {"forall": "and true", "exists": "or false"}
 
 
 def script(title: str, lines: Sequence[Line], finite: Elements | None = None) -> str:
@@ -48,15 +49,9 @@ def _written_out(formula: str, finite: tuple[tuple[str, tuple[str, ...]], ...]) 
         match term:
             case ["forall" | "exists" as quantifier, variables, body]:
                 inner = expand(body)
-                choices = product(
-                    *([f"({x} {e})" for e in elements[sort]] for x, sort in variables)
-                )
-                instances = " ".join(f"(let ({' '.join(choice)}) {inner})" for choice in choices)
-                return (
-                    f"(and true {instances})"
-                    if quantifier == "forall"
-                    else f"(or false {instances})"
-                )
+                values = [[f"({x} {e})" for e in elements[sort]] for x, sort in variables]
+                instances = " ".join(f"(let ({' '.join(one)}) {inner})" for one in product(*values))
+                return f"({_JUNCTIONS[quantifier]} {instances})"
             case str():
                 return term
             case _:

@@ -53,7 +53,7 @@ def _with_the_claw(scope: Scope[Case]) -> Scope[Case]:
     label = "the claw, one edge a layer (OR, AND)"
     both = [claw, claw.with_master("and")]
     part = Part(label, lambda: (case for network in both for case in _TRIPLES.expand(network)))
-    return Scope(f"{scope.description}; {label}", [*scope.parts, part], scope.order)
+    return scope.including(part, f"{scope.description}; {label}")
 
 
 def _sets_on_a_layer(network: Network) -> Iterator[Case]:

@@ -62,11 +62,6 @@ def _exact(value: Any) -> Any:
 claim = partial(Claim[Any], decode=Case.from_json)
 
 
-def ours(subject: str = "") -> dict[str, Any]:
-    """The place and the role of a claim that is not the paper's."""
-    return {"place": f"ours, {subject}" if subject else "ours", "role": "ours"}
-
-
 def bits(network: Network, configuration: int) -> str:
     return format_bits(configuration, network.n)
 

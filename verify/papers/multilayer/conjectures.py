@@ -9,15 +9,15 @@ from random import Random
 
 import numpy as np
 
-from verify.claims.framework import Mutant, Part, Scope
+from verify.claims.framework import Json, Mutant, Part, Scope, ours
 from verify.multilayer.guarantees import distinct_neighbourhoods
 from verify.multilayer.network import Network
-from verify.papers.multilayer.cases import Case, claim, ours
+from verify.papers.multilayer.cases import Case, claim
 from verify.papers.multilayer.optimality import RULES, binomial_with, ndim_of, searched_dimension
 from verify.papers.multilayer.rows import CensusKind, Flags, Rows, census_claim
 from verify.papers.multilayer.scopes import CaseKind, Sampled, Size, UpTo, networks, random_table
 
-_OPEN = ours("an open conjecture") | {"assumes": RULES}
+_OPEN: Json = {**ours("an open conjecture"), "assumes": RULES}
 # Its dimension is 9, and its capacities sum to 14.
 _THREE_LAYERS = {
     "n": 5,
@@ -71,7 +71,7 @@ def _share_at_least(share: Fraction) -> Callable[[Rows], Flags]:
 def _with_three_layers(scope: Scope[Rows]) -> Scope[Rows]:
     """For the mutant only: the claim's premise excludes it."""
     part = Part("one network with k = 3", lambda: [Rows.of(Network.from_json(_THREE_LAYERS))])
-    return replace(scope, parts=sorted([*scope.parts, part], key=lambda part: part.sampled))
+    return scope.including(part, scope.description)
 
 
 def _wide_supports(network: Network, count: int) -> Iterator[Case]:

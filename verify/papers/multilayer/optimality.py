@@ -9,13 +9,13 @@ from itertools import permutations, product
 from math import ceil, comb, log
 from random import Random
 
-from verify.claims.framework import Mutant, Scopes
+from verify.claims.framework import Mutant, Scopes, ours
 from verify.dimension.solve import ndim
 from verify.multilayer.guarantees import binomial_below, blocks_bound, distinct_neighbourhoods
 from verify.multilayer.network import Network
 from verify.papers.multilayer import probability
 from verify.papers.multilayer.bounds import ORACLE_SCOPES
-from verify.papers.multilayer.cases import Case, claim, ours
+from verify.papers.multilayer.cases import Case, claim
 from verify.papers.multilayer.learning import TRAINING, is_consistent, learned
 from verify.papers.multilayer.literal import dimension, hypotheses, shattered
 from verify.papers.multilayer.probability import (

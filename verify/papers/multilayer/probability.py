@@ -124,8 +124,7 @@ def with_shattered_sets(scope: Scope[Case], most: int) -> Scope[Case]:
     label = f"stars with kσ ≤ {most}, D on a shattered set of kσ (OR)"
     shapes = [(sigma, k) for sigma in range(1, most + 1) for k in range(1, most // sigma + 1)]
     part = Part(label, lambda: (case for shape in shapes for case in _on_stars(*shape)))
-    parts = sorted([*scope.parts, part], key=lambda part: part.sampled)
-    return Scope(f"{label}; {scope.description}", parts, scope.order)
+    return scope.including(part, f"{label}; {scope.description}")
 
 
 def _on_stars(sigma: int, k: int) -> Iterator[Case]:

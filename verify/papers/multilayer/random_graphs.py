@@ -8,9 +8,9 @@ from itertools import combinations, permutations, product
 from math import comb
 from typing import Any, NamedTuple
 
-from verify.claims.framework import Mutant, Part, Passage, Refutation, Scope, Table, Unchecked
+from verify.claims.framework import Mutant, Part, Passage, Refutation, Scope, Table, Unchecked, ours
 from verify.papers.multilayer import evidence
-from verify.papers.multilayer.cases import claim, ours, vertex_set
+from verify.papers.multilayer.cases import claim, vertex_set
 from verify.papers.multilayer.rows import census
 from verify.papers.multilayer.scopes import Size
 

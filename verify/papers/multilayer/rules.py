@@ -7,13 +7,13 @@ from functools import partial
 from itertools import combinations, product
 from random import Random
 
-from verify.claims.framework import Mutant, Passage, Refutation, Scopes, Table
+from verify.claims.framework import Mutant, Passage, Refutation, Scopes, Table, ours
 from verify.multilayer.configurations import from_active
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.papers.multilayer import evidence
 from verify.papers.multilayer.bounds import ORACLE_SCOPES
-from verify.papers.multilayer.cases import Case, bits, claim, introduce, ours, score_table
+from verify.papers.multilayer.cases import Case, bits, claim, introduce, score_table
 from verify.papers.multilayer.literal import Members, dimension, hypotheses, shattered
 from verify.papers.multilayer.probability import subset_where
 from verify.papers.multilayer.scopes import CaseKind, Sampled, UpTo, random_table

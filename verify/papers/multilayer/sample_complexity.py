@@ -10,13 +10,13 @@ from typing import NamedTuple
 from verify.claims.framework import (
     Json,
     Mutant,
-    Part,
     Passage,
     Refutation,
     Scope,
     Scopes,
     Table,
     Unchecked,
+    parts,
 )
 from verify.multilayer import sample_size
 from verify.multilayer.dynamics import next_state, threshold_choices
@@ -127,8 +127,8 @@ def _rate_grid(most: int) -> Scope[Rates]:
         for k, *rates in product(range(1, 4), *[_fractions("1/10 1/2 9/10")] * 3):
             yield Rates(sigma, k, *rates)  # type: ignore[arg-type]
 
-    parts = [Part(f"σ = {sigma}", partial(grid, sigma)) for sigma in range(1, most + 1)]
-    return Scope(f"σ ≤ {most}, k ≤ 3; ε, δ, β in {{0.1, 0.5, 0.9}}", parts, "σ, then k")
+    sized = parts("σ = {}", grid, range(1, most + 1))
+    return Scope(f"σ ≤ {most}, k ≤ 3; ε, δ, β in {{0.1, 0.5, 0.9}}", sized, "σ, then k")
 
 
 def _union_bounds_close(rates: Rates, fewer: int = 0) -> bool:

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from verify.census.classes import instance_classes
-from verify.claims.framework import Mutant, Part, Passage, Refutation, Scope, Table
+from verify.claims.framework import Mutant, Part, Passage, Refutation, Scope, Table, ours, parts
 from verify.dimension.batch import Batch
 from verify.multilayer.dynamics import next_state, threshold_choices
 from verify.multilayer.network import Edge, Network
 from verify.papers.multilayer import evidence
-from verify.papers.multilayer.cases import Case, bits, claim, introduce, ours, score_table
+from verify.papers.multilayer.cases import Case, bits, claim, introduce, score_table
 from verify.papers.multilayer.literal import dimension, hypotheses
 from verify.papers.multilayer.rows import CensusKind, Flags, Rows, census, census_claim
 from verify.papers.multilayer.scopes import Sampled, Size, UpTo
@@ -49,13 +49,11 @@ def _chains(n: int, k: int, sigma: int) -> list[Network]:
 
 
 def _chain_scope(most: int, cases: Callable[[list[Network]], Iterable[Any]]) -> Scope[Any]:
-    def part(n: int, k: int, sigma: int) -> Part[Any]:
-        return Part(str(Size(n, k, sigma, "or")), lambda: cases(_chains(n, k, sigma)))
-
-    sizes = [(n, sigma) for n in range(2, most + 1, 2) for sigma in range(1, n + 1)]
-    parts = [part(n, k, sigma) for n, sigma in sizes for k in range(2, n + 1)]
+    evens = range(2, most + 1, 2)
+    sizes = [(n, k, sigma) for n in evens for sigma in range(1, n + 1) for k in range(2, n + 1)]
+    sized = parts("n = {}, k = {}, σ = {}, OR", lambda *size: cases(_chains(*size)), sizes)
     order = "vertices, then unknown vertices, then layers, then edges"
-    return Scope(f"all such networks with n ≤ {most} (OR)", parts, order)
+    return Scope(f"all such networks with n ≤ {most} (OR)", sized, order)
 
 
 def _explain_chain(case: Case) -> Iterator[Passage]:
@@ -97,9 +95,8 @@ def _extreme_scope(most_n: int, most_k: int) -> Scope[Rows]:
         ]
         yield Rows(Batch.of(networks))
 
-    sizes = product(range(1, most_n + 1), range(1, most_k + 1))
-    parts = [Part(f"n = {n}, k = {k}", partial(rows, n, k)) for n, k in sizes]
-    return Scope(f"n ≤ {most_n}, k ≤ {most_k} (OR, AND)", parts, "vertices, then layers")
+    sized = parts("n = {}, k = {}", rows, product(range(1, most_n + 1), range(1, most_k + 1)))
+    return Scope(f"n ≤ {most_n}, k ≤ {most_k} (OR, AND)", sized, "vertices, then layers")
 
 
 def _layers_equal(rows: Rows) -> Flags:
@@ -136,8 +133,8 @@ def _upper_end_from(least_n: Callable[[int], int]) -> Callable[[Size], bool]:
 
 def _size_scope(most: int) -> Scope[Size]:
     sizes = _TWO_LAYERS.sizes([UpTo(most, 2, masters="or")])
-    parts = [Part(str(size), partial(iter, [size])) for size in sizes]
-    return Scope(f"each n ≤ {most} and σ, k = 2 (OR)", parts, "vertices, then unknown vertices")
+    sized = [Part(str(size), partial(iter, [size])) for size in sizes]
+    return Scope(f"each n ≤ {most} and σ, k = 2 (OR)", sized, "vertices, then unknown vertices")
 
 
 def _ranges(full: bool) -> Iterator[Passage]:

@@ -1,6 +1,6 @@
 """What is left of Theorem 4.8 on directed layers, and under ranges of thresholds."""
 
-from verify.claims.framework import Mutant
+from verify.claims.framework import Mutant, ours
 from verify.papers.multilayer.bounds import (
     TOO_HIGH,
     TOO_LOW,
@@ -8,7 +8,6 @@ from verify.papers.multilayer.bounds import (
     at_most_k_sigma,
     within_bounds,
 )
-from verify.papers.multilayer.cases import ours
 from verify.papers.multilayer.rows import CensusKind, census_claim
 from verify.papers.multilayer.scopes import UpTo
 

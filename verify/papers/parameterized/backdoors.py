@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from verify.claims.framework import Claim, Mutant, Part, Unchecked
+from verify.claims.framework import Claim, Mutant, Unchecked, ours, parts
 from verify.consistency import instances, kernel
 from verify.consistency.duality import swap_signs
 from verify.consistency.formulas import solve_with_backdoor
@@ -15,9 +15,8 @@ from verify.papers.parameterized.formulas import is_right
 from verify.papers.parameterized.rules import keeps_the_answer, unlifted
 from verify.papers.parameterized.scopes import (
     consistency_claim,
-    formula_instances,
+    formula_scopes,
     mask_families,
-    parts,
     random_formula_instance,
     scopes,
 )
@@ -61,8 +60,7 @@ def _all_profiles(s: int, k: int) -> Iterator[Backdoored]:
     return (_build(s, k, enumerate(each)) for each in product(_profiles(k), repeat=1 << s))
 
 
-def _profile_parts(*sizes: tuple[int, int]) -> list[Part[Backdoored]]:
-    return [Part(f"s = {s}, k = {k}", partial(_all_profiles, s, k)) for s, k in sizes]
+_profile_parts = partial(parts, "s = {}, k = {}", _all_profiles)
 
 
 def _random_profiles(random: Random) -> Backdoored:
@@ -112,7 +110,7 @@ def _random_sparse_samples(random: Random) -> FormulaInstance:
 
 
 def _all_variants_are_right(instance: FormulaInstance, extra: int = 0, swap: bool = False) -> bool:
-    solvable = brute_force.few_terms(instance) is not None
+    solvable = brute_force.has_few_terms(instance)
     asked = instance._replace(k=instance.k + extra)
     answers = (solve_with_backdoor(asked, rare) for rare in (True, False))
     return all(is_right(instance, swap_signs(a) if a and swap else a, solvable) for a in answers)
@@ -128,15 +126,12 @@ def _random_variant(random: Random) -> FormulaInstance:
     return FormulaInstance(problem, n, k, tuple((x ^ flip, a != is_cnf) for x, a in samples))
 
 
-_SAMPLE_SETS = partial(formula_instances, _PROBLEMS)
-
 CLAIMS: tuple[Claim[Any], ...] = (
     consistency_claim(
         "least-backdoor",
         "A least S for Lemma 5.2 is every variable that two samples set, with all but one of each "
         "sample's other true variables. The paper assumes S without finding it.",
-        place="ours, for Lemma 5.2",
-        role="ours",
+        **ours("for Lemma 5.2"),
         **scopes(
             "by variables, then samples; up to renaming",
             ("all sets of assignments, n ≤ 3", parts("n = {}", _unlabelled_instances, range(1, 4))),
@@ -164,9 +159,9 @@ CLAIMS: tuple[Claim[Any], ...] = (
             "by s, then k, then the numbers of samples with each pattern on S",
             (
                 "class profiles: s = 0, k ≤ 3; s = 1, k ≤ 1",
-                _profile_parts((0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 1)),
+                _profile_parts([(0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 1)]),
             ),
-            ("class profiles, s ≤ 1, k ≤ 3", _profile_parts((1, 2), (1, 3))),
+            ("class profiles, s ≤ 1, k ≤ 3", _profile_parts([(1, 2), (1, 3)])),
             ("profiles with s = 2 or 3, k ≤ 4", _random_profiles),
         ),
         premise=lambda case: brute_force.is_backdoor(case.instance, (1 << case.s) - 1),
@@ -185,11 +180,8 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "learning problems are in FPT-PAC-time for k + s, with the bounds of Lemma 5.2.",
         place="Theorem 5.6",
         role="theorem",
-        **scopes(
-            "by variables, then samples, then k; up to renaming",
-            ("all sample sets, n ≤ 3", parts("n = {}", _SAMPLE_SETS, range(1, 4))),
-            ("all sample sets, n ≤ 3", []),
-            ("4 to 7 variables, or profiles with s = 2 or 3", _random_variant),
+        **formula_scopes(
+            _PROBLEMS, "4 to 7 variables, or profiles with s = 2 or 3", _random_variant
         ),
         conclusion=_all_variants_are_right,
         mutants=[

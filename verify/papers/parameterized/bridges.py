@@ -12,13 +12,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from verify.claims.draws import ways
-from verify.claims.framework import Claim, Mutant, Unchecked
+from verify.claims.framework import Claim, Mutant, Unchecked, ours, parts
 from verify.consistency import pac
 from verify.papers.parameterized import lengths, sampler
-from verify.papers.parameterized.scopes import distributions, mask_families, parts, scopes
+from verify.papers.parameterized.brute_force import Samples
+from verify.papers.parameterized.scopes import distributions, mask_families, scopes
 from verify.trusted.hypotheses import members
-
-Samples = tuple[tuple[int, bool], ...]
 
 # Flipping a point's label in every concept changes nothing, so one labelling stands for all.
 TRUTH = 0b101010101
@@ -42,10 +41,6 @@ def _worst_consistent(ranked: Sequence[int], samples: Samples) -> int | None:
     seen = sum(1 << point for point, _ in samples)
     positive = sum(label << point for point, label in samples)
     return next((concept for concept in ranked if concept & seen == positive), None)
-
-
-def _worst_first(concepts: Sequence[int], weights: Sequence[int]) -> list[int]:
-    return sorted(concepts, key=lambda concept: -_weight(weights, concept ^ TRUTH))
 
 
 @cache
@@ -138,9 +133,8 @@ def success_probability(case: Solving, epsilon: Fraction | None = None) -> Fract
     """
     samples = _labelled(case.points)
     weights = tuple(case.points >> point & 1 for point in range(case.points.bit_length()))
-    ranked = _worst_first(case.concepts, weights)
-
-    learn = pac.learner_from_solver(partial(_worst_consistent, ranked), len(ranked))
+    worst_first = sorted(case.concepts, key=lambda concept: -_weight(weights, concept ^ TRUTH))
+    learn = pac.learner_from_solver(partial(_worst_consistent, worst_first), len(worst_first))
 
     def learner(oracle: pac.Oracle[int], asked: pac.Real, delta: pac.Real) -> int | None:
         return learn(oracle, epsilon or asked, delta)
@@ -199,8 +193,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
     Claim(
         "definition-3.3-support",
         "A parameterization of distributions depends only on the support.",
-        place="ours, on Definition 3.3",
-        role="ours",
+        **ours("on Definition 3.3"),
         unchecked=Unchecked(),
     ),
     Claim(

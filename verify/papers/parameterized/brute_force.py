@@ -89,6 +89,10 @@ def few_terms(instance: FormulaInstance, using: Iterable[Term] = ((0, 0),)) -> F
     return unfinished.get(0)
 
 
+def has_few_terms(instance: FormulaInstance) -> bool:
+    return few_terms(instance) is not None
+
+
 def tightened(instance: FormulaInstance, formula: Formula) -> Formula:
     """The same DNF on these samples, with every literal added that changes no term's value."""
     terms = []

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from verify.claims.framework import Passage, Table
 from verify.consistency.describe import describe
+from verify.multilayer.configurations import format_bits
 from verify.papers.parameterized import brute_force
 from verify.trusted.hypotheses import Formula, FormulaInstance, Graph, label_of
 
@@ -22,16 +23,16 @@ def as_edges(graph: Graph) -> str:
     return ", ".join(f"{u}–{v}" for u, v in graph) or "none"
 
 
-def bits(x: int, n: int) -> str:
-    return "".join(str(x >> v & 1) for v in range(n))
-
-
 def evaluation(instance: FormulaInstance, *formulas: Formula) -> Table:
     return Table(
         "The samples, with variable 1 leftmost, and the value of each formula",
         ["sample", "label", *(describe(instance, formula) for formula in formulas)],
         [
-            [bits(x, instance.n), int(label), *(int(label_of(instance, f, x)) for f in formulas)]
+            [
+                format_bits(x, instance.n),
+                int(label),
+                *(int(label_of(instance, f, x)) for f in formulas),
+            ]
             for x, label in instance.samples
         ],
     )
@@ -50,7 +51,7 @@ def why_no_formula(instance: FormulaInstance, *also_show: Formula) -> Iterator[P
         yield (
             "A single term that accepts all positive samples can use only literals that they all "
             f"satisfy. The strictest such term is {strictest}, and even that "
-            f"accepts the negative sample {bits(wrong, instance.n)}."
+            f"accepts the negative sample {format_bits(wrong, instance.n)}."
         )
         shown.insert(-1, tightest)
     yield f"The least number of terms is {len(enough)}, as in {describe(instance, enough)}."

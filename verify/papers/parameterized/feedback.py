@@ -5,7 +5,16 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from verify.claims.framework import Claim, Mutant, Passage, Refutation, Scope, Table, Unchecked
+from verify.claims.framework import (
+    Claim,
+    Mutant,
+    Passage,
+    Refutation,
+    Scope,
+    Table,
+    Unchecked,
+    parts,
+)
 from verify.consistency.independent import solve_independent
 from verify.consistency.reductions import hitting_set_to_fvs
 from verify.consistency.search_tree import solve_by_branching
@@ -13,7 +22,7 @@ from verify.papers.parameterized import brute_force, pictures
 from verify.papers.parameterized.brute_force import consistent_sets, hitting_sets, minimal
 from verify.papers.parameterized.explanations import ONLY_RANDOMISED, as_edges, as_set
 from verify.papers.parameterized.graphs import graph_scopes, is_right, positive_part
-from verify.papers.parameterized.scopes import HITTING_SETS, HittingSet, consistency_claim, parts
+from verify.papers.parameterized.scopes import HITTING_SETS, HittingSet, consistency_claim
 from verify.trusted.hypotheses import GraphInstance, fits
 
 

@@ -5,19 +5,19 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
-from verify.claims.framework import Claim, Mutant, Refutation, Unchecked, always
+from verify.claims.framework import Claim, Mutant, Refutation, Unchecked, always, ours, parts
 from verify.consistency import kernel, reductions
 from verify.consistency.formulas import solve_bounded_width, solve_with_backdoor
-from verify.papers.parameterized import brute_force, evidence, pictures
+from verify.papers.parameterized import brute_force, pictures
 from verify.papers.parameterized.explanations import ONLY_RANDOMISED, why_no_formula
+from verify.papers.parameterized.rules import answer_for_all
 from verify.papers.parameterized.scopes import (
     HITTING_SETS,
     HittingSet,
     consistency_claim,
-    formula_instances,
+    formula_scopes,
     graphs,
     labelled_sets,
-    parts,
     random_formula_instance,
     random_graph,
     scopes,
@@ -108,7 +108,7 @@ def _random_colouring(random: Random) -> Colouring:
     return Colouring(n, random_graph(random, n), random.randint(2, 4))
 
 
-_WIDTHS = partial(formula_instances, ("dnf", "cnf"))
+_WIDTHS = "dnf", "cnf"
 _SPARSE = scopes(
     "by variables, then samples",
     ("all such sample sets, n ≤ 5", parts("n = {}", _sparse_instances, range(1, 6))),
@@ -123,12 +123,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "consistent, and finds one, in XP time. Learning them is in XP-PAC.",
         place="Section 5, before Theorem 5.1",
         omits="XP-PAC-time, which needs another learner: this one draws about (2n + 1)ᵏ examples",
-        **scopes(
-            "by variables, then samples, then k; up to renaming",
-            ("all sample sets, n ≤ 3", parts("n = {}", _WIDTHS, range(1, 4))),
-            ("all sample sets, n ≤ 3", []),
-            ("4 to 7 variables", partial(random_formula_instance, ("dnf", "cnf"))),
-        ),
+        **formula_scopes(_WIDTHS, "4 to 7 variables", partial(random_formula_instance, _WIDTHS)),
         conclusion=_short_terms_are_found,
         mutants=[Mutant("terms of k + 1 literals", partial(_short_terms_are_found, extra=1))],
     ),
@@ -159,8 +154,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "Once an empty or repeated set is dealt with, the reduction in Theorem 5.1 keeps k and "
         "gives distinct samples: at most max(m, k + 1) + 1 for m sets, on at most max(n, k + 1) "
         "variables, in polynomial time.",
-        place="ours, for Theorem 5.1 and Definition 3.15",
-        role="ours",
+        **ours("for Theorem 5.1 and Definition 3.15"),
         **HITTING_SETS,
         conclusion=_is_small_instance,
         mutants=[
@@ -173,13 +167,13 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "If no sample sets more than one variable, a DNF with one term is consistent.",
         place="Section 5, before Lemma 5.2",
         **_SPARSE,
-        conclusion=lambda instance: brute_force.few_terms(instance) is not None,
+        conclusion=brute_force.has_few_terms,
         refutation=Refutation(
             "result",
             "one-term-remark-repaired",
             note="This is a side remark, and no theorem rests on it. Consistency is still easy in "
             "this case, which Lemma 5.2 covers with s = 0.",
-            evidence=evidence.answer_for_all,
+            evidence=answer_for_all,
             picture=pictures.samples,
         ),
         explain=why_no_formula,

@@ -8,17 +8,19 @@ from typing import Any
 
 from verify.claims.framework import (
     Claim,
+    Json,
     Mutant,
-    Part,
     Passage,
     Refutation,
     Scopes,
     Table,
     Unchecked,
+    parts,
 )
+from verify.consistency import instances
 from verify.consistency.describe import describe_class
 from verify.consistency.search_tree import search_tree, solve_by_branching
-from verify.papers.parameterized import brute_force, evidence, pictures
+from verify.papers.parameterized import brute_force, pictures
 from verify.papers.parameterized.brute_force import Vertices, consistent_sets, minimal
 from verify.papers.parameterized.explanations import as_edges, as_set
 from verify.papers.parameterized.scopes import (
@@ -63,11 +65,9 @@ def _random_instance(problems: Sequence[Problem], random: Random) -> GraphInstan
 
 
 def graph_scopes(problems: Sequence[Problem], label: str) -> Scopes[GraphInstance]:
-    def parts(*sizes: tuple[int, int]) -> list[Part[GraphInstance]]:
-        return [Part(f"N = {n}, t = {t}", partial(_instances, problems, n, t)) for n, t in sizes]
-
-    quick = parts((1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (2, 2), (3, 2), (3, 3))
-    more = parts(*((3, t) for t in range(4, 9)), (4, 2))
+    sized = partial(parts, "N = {}, t = {}", partial(_instances, problems))
+    quick = sized([(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (2, 2), (3, 2), (3, 3)])
+    more = sized([*((3, t) for t in range(4, 9)), (4, 2)])
     return scopes(
         "by part (one sample first, by N), then problem, edges and k; up to renaming",
         (f"{label}; N ≤ 3, up to 3 samples; N ≤ 5, one sample", quick),
@@ -121,26 +121,38 @@ def _minimal_sets_are_leaves(instance: GraphInstance) -> bool:
     return set(minimal(clearing)) <= set(search_tree(instance).leaves)
 
 
-def _explain_leaf(instance: GraphInstance) -> Iterator[Passage]:
+def _branch(instance: GraphInstance) -> list[tuple[list[int], int]]:
+    """The way to a needless leaf: each forbidden copy, and the vertex deleted from it."""
     leaf, smaller = next(_needless_leaves(instance))
-    family, positives = brute_force.family_of(instance), positive_part(instance).samples
     copies = [
         copy
-        for graph, _ in positives
-        for copy in brute_force.forbidden_copies(family, instance.n, graph)
+        for graph, _ in positive_part(instance).samples
+        for copy in brute_force.forbidden_copies(brute_force.family_of(instance), instance.n, graph)
     ]
+    steps = []
+    while copies:
+        vertex = min(copies[0] & leaf, key=lambda v: (v in smaller, v))
+        steps.append((sorted(copies[0]), vertex))
+        copies = [copy for copy in copies if vertex not in copy]
+    return steps
+
+
+def _wasteful_branch(stored: Json) -> Json:
+    instance = instances.from_json(stored)
+    assert isinstance(instance, GraphInstance)
+    return {"branch": _branch(instance) if any(_needless_leaves(instance)) else []}
+
+
+def _explain_leaf(instance: GraphInstance) -> Iterator[Passage]:
+    (leaf, smaller), steps = next(_needless_leaves(instance)), _branch(instance)
+    family, positives = brute_force.family_of(instance), positive_part(instance).samples
     graphs = "; ".join(as_edges(graph) for graph, _ in positives)
     patterns = " and ".join(f"{order} vertices with edges {as_edges(h)}" for order, h in family)
     yield (
         f"Look for a {describe_class(instance)}. Forbidden: {patterns}. "
         f"Edges of the positive samples: {graphs}."
     )
-    chosen: set[int] = set()
-    rows = []
-    while missed := next(filter(chosen.isdisjoint, copies), None):
-        vertex = min(missed & leaf, key=lambda v: (v in smaller, v))
-        rows.append([as_set(chosen), as_set(missed), vertex])
-        chosen.add(vertex)
+    rows = [[as_set(u for _, u in steps[:i]), as_set(copy), v] for i, (copy, v) in enumerate(steps)]
     yield Table("One branch of the tree", ["S so far", "a forbidden copy left", "add"], rows)
     yield (
         f"No forbidden copy is left at {as_set(leaf)}, so the proof takes this leaf to be minimal. "
@@ -190,7 +202,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
             "lemma-6.1-minimality-repaired",
             affects=["lemma-6.1", "theorem-6.2"],
             note="The algorithm needs only the converse, that every minimal set is a leaf.",
-            evidence=evidence.wasteful_branch,
+            evidence=_wasteful_branch,
             picture=pictures.branch,
         ),
         explain=_explain_leaf,

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from verify.claims.framework import Claim, Passage, Refutation, Scope, Table, Unchecked
+from verify.claims.framework import Claim, Passage, Refutation, Scope, Table, Unchecked, ours, parts
+from verify.multilayer.configurations import format_bits
 from verify.papers.parameterized import pictures
-from verify.papers.parameterized.explanations import as_set, bits
-from verify.papers.parameterized.scopes import graphs, parts
+from verify.papers.parameterized.explanations import as_set
+from verify.papers.parameterized.scopes import graphs
 from verify.trusted.hypotheses import Graph, GraphInstance, label_of, members
 
 Literal = tuple[int, bool]  # a variable, and the value that satisfies it
@@ -22,7 +23,7 @@ class Disjunctive(NamedTuple):
     samples: tuple[tuple[int, bool], ...]
 
     def to_json(self) -> dict[str, Any]:
-        samples = [[bits(x, self.n), int(label)] for x, label in self.samples]
+        samples = [[format_bits(x, self.n), int(label)] for x, label in self.samples]
         return {"problem": "disjunction", "n": self.n, "f": self.f, "samples": samples}
 
     @classmethod
@@ -70,7 +71,7 @@ def _explain_elimination(case: Disjunctive) -> Iterator[Passage]:
         "The samples, with variable 1 leftmost, and the value of each disjunction",
         ["sample", "label", _written(short), _written(long)],
         [
-            [bits(x, case.n), int(label), int(_accepts(short, x)), int(_accepts(long, x))]
+            [format_bits(x, case.n), int(label), int(_accepts(short, x)), int(_accepts(long, x))]
             for x, label in case.samples
         ],
     )
@@ -116,7 +117,7 @@ def _explain_masks(case: Masks) -> Iterator[Passage]:
         "The hypotheses",
         ["set", "mask", "its label for the graph"],
         [
-            [as_set(one), bits(sum(1 << v for v in one), case.n), int(label)]
+            [as_set(one), format_bits(sum(1 << v for v in one), case.n), int(label)]
             for one, label in zip(case.sets, case.labels(graph), strict=True)
         ],
     )
@@ -159,8 +160,7 @@ THEOREM_3_17: tuple[Claim[Any], ...] = (
         "Disjunctions are PAC-learnable in polynomial time. Yet a family on n elements has a "
         "hitting set of size at most k exactly when, after padding, a disjunction of at most n "
         "literals on 2n variables is consistent with it.",
-        place="ours, against Theorem 3.17",
-        role="ours",
+        **ours("against Theorem 3.17"),
         unchecked=Unchecked(),
     ),
     Claim(
@@ -210,8 +210,7 @@ THEOREM_3_19: tuple[Claim[Any], ...] = (
         "Let H be the sets of at most k of N vertices, and c any constant. If a mask of N bits is "
         "as short as c(log₂|H| + 1), then N ≤ (2c(k + 1))², and trying every feedback vertex set "
         "takes FPT time.",
-        place="ours, against Theorem 3.19",
-        role="ours",
+        **ours("against Theorem 3.19"),
         unchecked=Unchecked(),
     ),
     Claim(

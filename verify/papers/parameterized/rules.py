@@ -9,16 +9,17 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from verify.claims.framework import Claim, Mutant, Passage, Refutation
-from verify.consistency import kernel
-from verify.consistency.describe import describe
+from verify.claims.framework import Claim, Json, Mutant, Passage, Refutation, parts
+from verify.consistency import instances, kernel
+from verify.consistency.describe import as_lists, describe
 from verify.consistency.kernel import Reduced
-from verify.papers.parameterized import brute_force, evidence, pictures
-from verify.papers.parameterized.explanations import as_set, bits, evaluation, why_no_formula
+from verify.multilayer.configurations import format_bits
+from verify.papers.parameterized import brute_force, pictures
+from verify.papers.parameterized.brute_force import has_few_terms
+from verify.papers.parameterized.explanations import as_set, evaluation, why_no_formula
 from verify.papers.parameterized.scopes import (
     consistency_claim,
     labelled_sets,
-    parts,
     random_samples,
     sample_sets,
     scopes,
@@ -50,8 +51,19 @@ def _drops_the_first(instance: FormulaInstance, step: Reduced | None) -> bool:
     return is_the_rule and keeps_the_answer(instance, step)
 
 
-def _is_solvable(instance: FormulaInstance) -> bool:
-    return brute_force.few_terms(instance) is not None
+def _certified(instance: Json) -> Json:
+    from verify.consistency.certify import certificate
+    from verify.consistency.solve import consistent
+
+    return certificate(consistent(instance))
+
+
+def answer_for_all(stored: Json) -> Json:
+    return {"all": _certified(stored)}
+
+
+def _answer_for_rest(stored: Json) -> Json:
+    return _certified(stored | {"samples": stored["samples"][1:]})
 
 
 def _pivots(k: int, patterns: Sequence[int]) -> tuple[tuple[int, bool], ...]:
@@ -93,7 +105,7 @@ def _drop_positive(instance: FormulaInstance, as_printed: bool = False) -> Reduc
 
 def _one_fewer_would_do(instance: FormulaInstance) -> bool:
     looser = instance._replace(k=instance.k + 1)
-    return _is_solvable(looser) == _is_solvable(_without_first(looser))
+    return has_few_terms(looser) == has_few_terms(_without_first(looser))
 
 
 def _setting(instance: FormulaInstance) -> str:
@@ -110,18 +122,26 @@ def _explain_dropping(instance: FormulaInstance) -> Iterator[Passage]:
     yield _setting(instance)
     yield (
         f"The formula {describe(instance, formula)} agrees with every sample but "
-        f"{bits(instance.samples[0][0], instance.n)}, so the claim promises one for all of them."
+        f"{format_bits(instance.samples[0][0], instance.n)}, so the claim promises one for all "
+        "of them."
     )
     yield from why_no_formula(instance, formula)
 
 
 def _meets_the_proof(instance: FormulaInstance) -> bool:
-    return _agree_on_backdoor(instance) and _is_solvable(_without_first(instance))
+    return _agree_on_backdoor(instance) and has_few_terms(_without_first(instance))
 
 
 def _all_terms_positive(instance: FormulaInstance) -> Formula | None:
     """A solution for the others with a plain literal in each term."""
     return brute_force.few_terms(_without_first(instance), [(1 << v, 0) for v in range(instance.n)])
+
+
+def _positive_terms(stored: Json) -> Json:
+    instance = instances.from_json(stored)
+    assert isinstance(instance, FormulaInstance)
+    formula = as_lists(instance, _all_terms_positive(instance) or ())
+    return {"rest": _answer_for_rest(stored) | {"hypothesis": formula}}
 
 
 def _some_term_lifts(instance: FormulaInstance, more_terms: int = 0) -> bool:
@@ -163,7 +183,7 @@ def _drop_negative(instance: FormulaInstance) -> Reduced | None:
 
 def _positive_would_do(instance: FormulaInstance) -> bool:
     flipped = instance._replace(samples=((instance.samples[0][0], True), *instance.samples[1:]))
-    return _is_solvable(flipped) == _is_solvable(_without_first(flipped))
+    return has_few_terms(flipped) == has_few_terms(_without_first(flipped))
 
 
 def _doubling_first(n: int, k: int, samples: brute_force.Samples) -> FormulaInstance:
@@ -210,15 +230,15 @@ CLAIMS: tuple[Claim[Any], ...] = (
         "one agrees with all.",
         place="Claim 5.3",
         **_MANY_POSITIVES,
-        premise=lambda instance: _is_solvable(_without_first(instance)),
-        conclusion=_is_solvable,
+        premise=lambda instance: has_few_terms(_without_first(instance)),
+        conclusion=has_few_terms,
         refutation=Refutation(
             "step",
             "claim-5.3-repaired",
             affects=["lemma-5.2", "theorem-5.6"],
             note="The missing premise, that the k + 2 samples agree on S, is stated in the text "
             "before the claim, and it holds wherever Lemma 5.2 applies the claim.",
-            evidence=evidence.answers_for_rest_and_all,
+            evidence=lambda stored: {"rest": _answer_for_rest(stored), **answer_for_all(stored)},
             picture=pictures.samples,
         ),
         explain=_explain_dropping,
@@ -253,7 +273,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
             affects=["lemma-5.2", "theorem-5.6"],
             note="The proof needs only a term that accepts two of the other k + 1 samples, and the "
             "pigeonhole principle does give one.",
-            evidence=evidence.positive_terms,
+            evidence=_positive_terms,
             picture=pictures.samples,
         ),
         explain=_explain_pigeonhole,
@@ -269,7 +289,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
         conclusion=_some_term_lifts,
         mutants=[
             Mutant("the DNF may have k + 1 terms", lambda case: _some_term_lifts(case, 1)),
-            Mutant("they need not agree on S", premise=lambda i: _is_solvable(_without_first(i))),
+            Mutant("they need not agree on S", premise=lambda i: has_few_terms(_without_first(i))),
         ],
     ),
     consistency_claim(
@@ -305,7 +325,7 @@ CLAIMS: tuple[Claim[Any], ...] = (
             Mutant(
                 "both variables are dropped",
                 lambda instance: (
-                    _is_solvable(instance) == _is_solvable(_without_variables(instance, 2))
+                    has_few_terms(instance) == has_few_terms(_without_variables(instance, 2))
                 ),
             )
         ],

@@ -7,10 +7,10 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from verify.claims.framework import Claim, Mutant, Passage, Refutation, Table
+from verify.claims.framework import Claim, Mutant, Passage, Refutation, Table, parts
 from verify.consistency import pac
 from verify.papers.parameterized import pictures
-from verify.papers.parameterized.scopes import distributions, parts, scopes
+from verify.papers.parameterized.scopes import distributions, scopes
 from verify.trusted.hypotheses import members
 
 
@@ -70,7 +70,7 @@ def _explain_sampling(case: Sampling) -> Iterator[Passage]:
 _SAMPLINGS = scopes(
     "by samples t, then the probabilities' common denominator",
     ("t ≤ 4 samples, denominators ≤ 3t", parts("t = {}", _samplings, range(1, 5))),
-    ("t ≤ 4 samples, denominators ≤ 3t", []),
+    None,
     ("uniform on 5 to 200 samples", _random_sampling),
 )
 

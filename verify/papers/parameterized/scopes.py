@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from verify.claims.framework import Claim, Part, Scope, Scopes
+from verify.claims.framework import Claim, Part, Scope, Scopes, parts
 from verify.consistency import instances as json_form
 from verify.trusted.hypotheses import FormulaInstance, Graph, members
 
@@ -22,11 +22,11 @@ consistency_claim = partial(Claim[Any], encode=json_form.to_json, decode=json_fo
 def scopes(
     order: str,
     quick: tuple[str, Sequence[Part[Case]]],
-    full: tuple[str, Sequence[Part[Case]]],
+    full: tuple[str, Sequence[Part[Case]]] | None,
     sampled: tuple[str, Callable[[Random], Case]],
 ) -> Scopes[Case]:
-    """A quick scope, and a full one that goes on to more parts and then to seeded draws."""
-    label, draw = sampled
+    """A quick scope, and a full one that goes on to any more parts and then to seeded draws."""
+    (label, draw), full = sampled, full or (quick[0], [])
 
     def draws() -> Iterator[Case]:
         random = Random(label)
@@ -37,12 +37,6 @@ def scopes(
         "scope": Scope(quick[0], quick[1], order),
         "full_scope": Scope(f"{full[0]}; sampled: {label}", everything, order),
     }
-
-
-def parts(
-    label: str, instances: Callable[[int], Iterable[Case]], sizes: Iterable[int]
-) -> list[Part[Case]]:
-    return [Part(label.format(size), partial(instances, size)) for size in sizes]
 
 
 def labelled_sets(
@@ -109,7 +103,7 @@ def graph_sample_sets(n: int, size: int) -> list[tuple[tuple[Graph, bool], ...]]
     return list(labelled_sets(points, renamings, [size]))
 
 
-def formula_instances(problems: Sequence[str], n: int) -> Iterator[FormulaInstance]:
+def _formula_instances(problems: Sequence[str], n: int) -> Iterator[FormulaInstance]:
     """Every sample set, with every k that can matter for n ≤ 3."""
     for samples, k, problem in product(sample_sets(n), range(n + 2), problems):
         yield FormulaInstance(problem, n, k, samples)
@@ -124,6 +118,14 @@ def random_formula_instance(problems: Sequence[str], random: Random) -> FormulaI
     n = random.randint(4, 7)
     samples = random_samples(random, n, 14)
     return FormulaInstance(random.choice(problems), n, random.randint(1, 3), samples)
+
+
+def formula_scopes(
+    problems: Sequence[str], label: str, draw: Callable[[Random], FormulaInstance]
+) -> Scopes[FormulaInstance]:
+    every = parts("n = {}", partial(_formula_instances, problems), range(1, 4))
+    order = "by variables, then samples, then k; up to renaming"
+    return scopes(order, ("all sample sets, n ≤ 3", every), None, (label, draw))
 
 
 def random_graph(random: Random, n: int) -> Graph:
