@@ -88,6 +88,6 @@ def test_no_cluster_copies_a_capacity_that_may_still_fall():
     search = LocalSearch(cover, 0)
     run_until(search, lambda: search._vertex["failures"][:6].reshape(2, 3).max(axis=1).min() > 2000)
     cover.is_settled = lambda v: v < 3
-    wholes = Mock(**{"turn.return_value": ["the round is over"]})
+    wholes = Mock(longest_wait=None, **{"turn.return_value": ["the round is over"]})
     next(filter(None, GroupProver(cover, search, 0, NO_LIMIT).steps(wholes)))
     assert cover._clusters.keys() == {0, 1, 2}

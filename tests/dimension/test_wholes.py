@@ -153,7 +153,9 @@ def test_each_component_is_asked_about_alone():
     assert recheck(certificate(result))
 
 
-def test_the_solver_alone_closes_a_small_network(monkeypatch):
+@pytest.mark.parametrize("by_trees", [False, True])
+def test_the_wholes_alone_close_a_small_network(monkeypatch, by_trees):
+    monkeypatch.setattr(wholes, "suits_trees", lambda *_: by_trees)
     monkeypatch.setattr(wholes.LocalSearch, "start", lambda _: None)
     monkeypatch.setattr(wholes.LocalSearch, "wait", lambda *_: None)
     network = Network.from_graphs(nx.gnm_random_graph(6, 6, seed=seed) for seed in range(3))

@@ -62,7 +62,7 @@ def test_a_proof_does_not_carry_over_to_a_roomier_network(stored):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"version": 3}, "version"),
+        ({"version": 4}, "version"),
         ({"limits": [[2, [0], 1]]}, "not unknown"),
         ({"limits": [[0, [0, 1], 2], [0, [1], 1]]}, "overlap"),
         ({"limits": [[0, [0, -1], 2]]}, "a layer"),

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from verify.dimension.counting import Fact
 from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.large.evidence import Cover, cover_by_capacities
 from verify.dimension.result import FACE_RULE, Dimension
@@ -14,11 +15,14 @@ from verify.multilayer.configurations import parse_bits
 from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
 from verify.trusted.instance import parse_instance
+from verify.trusted.options import TooMany
 from verify.trusted.recheck import envelope
 from verify.trusted.shattering import ENCODING, all_shares, dealing_clauses
 
 _LEAST_SECONDS = 1.0  # for capacities, without which the certificate says little
 _MANY_TWINS = 5  # beyond the first of each class
+_MANY_SLOTS = 24  # with fewer, a DRAT proof is quick too, and other tools can check it
+_SHARE = 0.6  # of the time left, for each way to a proof
 
 
 def certificate(result: Dimension | Shattering, budget: Budget | None = None) -> dict[str, Any]:
@@ -52,21 +56,43 @@ def proved_by_sat(result: Dimension, budget: Budget) -> Dimension | None:
     return proved if proved.upper_evidence else None
 
 
-def _lower_by_twins(cover: Cover, most: int, budget: Budget) -> None:
+def _by_twins(cover: Cover, vertices: list[int], size: int, budget: Budget) -> Fact | None:
     """Sorting many twins makes a proof far shorter than that of `proved_by_sat`."""
+    from verify.dimension.large.twins import Sizes, sorted_window, twin_classes
+
+    if len(vertices) - len(classes := twin_classes(cover, vertices)) < _MANY_TWINS:
+        return None
+    window = sorted_window(cover, classes)
+    solver = Sizes(window.shape)
+    if solver.is_possible(size, budget):
+        raise EngineFault(f"the SAT solver shattered {size} configurations")
+    return solver.fact(window, size)
+
+
+def _by_tree(cover: Cover, vertices: list[int], size: int, budget: Budget) -> Fact | None:
+    if cover.slot_count < _MANY_SLOTS:
+        return None
+    from verify.dimension.large.trees.complete import CompleteSearch
+    from verify.dimension.large.trees.part import Part, suits_trees
+
+    if not suits_trees(cover, vertices):
+        return None
+    search = CompleteSearch(Part(cover, vertices, budget), size)
+    if search.run(budget) is not None:
+        raise EngineFault(f"the tree search shattered {size} configurations")
+    return search.fact()
+
+
+def _lower(cover: Cover, most: int, budget: Budget) -> None:
+    """Try for one fact that brings the cover's bound down to that of the exact search."""
     vertices = [v for v in cover.sides if cover.slots(v)]
     if cover.network.n > EXACT_SEARCH_VERTICES or not all(map(cover.is_settled, vertices)):
         return
-    from verify.dimension.large.twins import Sizes, sorted_window, twin_classes
-
-    if len(vertices) - len(classes := twin_classes(cover, vertices)) >= _MANY_TWINS:
-        window = sorted_window(cover, classes)
-        solver = Sizes(window.shape)
-        with suppress(Undecided):
-            if solver.is_possible(most + 1, budget):
-                raise EngineFault(f"the SAT solver shattered more than {most} configurations")
-            if fact := solver.fact(window, most + 1):
+    for refute in _by_twins, _by_tree:
+        with suppress(Undecided, TooMany):
+            if fact := refute(cover, vertices, most + 1, budget.at_most(budget.remaining * _SHARE)):
                 cover.add(fact)
+                return
 
 
 def _with_evidence(result: Dimension, budget: Budget) -> Dimension:
@@ -79,7 +105,7 @@ def _with_evidence(result: Dimension, budget: Budget) -> Dimension:
     seconds = max(budget.remaining / 2, _LEAST_SECONDS)
     cover = cover_by_capacities(result.network, Budget(seconds))
     if result.upper < cover.upper and FACE_RULE in result.rules and not budget.expired:
-        _lower_by_twins(cover, result.upper, budget.at_most(budget.remaining / 2))
+        _lower(cover, result.upper, budget)
     ceiling, evidence = cover.evidence()
     # The capacity argument uses the face rule, so it is second best for an answer that did not.
     if result.upper < ceiling or (result.ndim is not None and FACE_RULE not in result.rules):

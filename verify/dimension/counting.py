@@ -39,7 +39,8 @@ class Refutation(NamedTuple):
     order: list[int]  # of the slots, in the formula of `trusted.group`
     proof: str  # packed
     given: tuple["Fact", ...]
-    twins: tuple[int, ...]  # the places of the vertices that are twins of the one before
+    twins: tuple[int, ...] = ()  # the places of the vertices that are twins of the one before
+    is_tree: bool = False  # for `trusted.tree`, in place of a DRAT proof
 
 
 @dataclass(frozen=True, eq=False, slots=True)

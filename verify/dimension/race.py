@@ -1,7 +1,8 @@
 """The default engine on a small network: the exact search, joined by the bounds if it is slow.
 
 The exact search works down from above, so it has no shattered set until it ends. The bounds find
-sets quickly, and one as large as the search's goal settles the dimension.
+sets quickly, and one as large as the search's goal settles the dimension. On 10 vertices
+or more, their tree search outruns the exact search unless there are twins, so that then gives way.
 """
 
 from collections.abc import Callable
@@ -12,14 +13,19 @@ from importlib import import_module
 
 import numpy as np
 
+from verify.dimension.batch import Batch
+from verify.dimension.faces import MANY_TWINS
+from verify.dimension.faces.branching import LANES
 from verify.dimension.faces.table import TooManyOptions
+from verify.dimension.faces.twins import twin_classes
 from verify.dimension.result import Dimension
 from verify.dimension.search import load_kernels, search
 from verify.errors import EngineFault
 from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
 
-_SECONDS_ALONE = 1.5  # most searches end by then, and the bounds are slow to load
+_SECONDS_ALONE = 1.0  # most searches end by then, and the bounds are slow to load
+_VERTICES_FOR_TREES = 10
 _POLL_SECONDS = 0.05
 
 
@@ -45,6 +51,8 @@ def race(
             exact = pool.submit(search, network, turn, upper)
             while not (exact.done() or alone.expired):
                 wait([exact], min(alone.remaining, _POLL_SECONDS))
+            if not exact.done() and _is_left_to_trees(network):
+                turn.cancel()
             if not _answer(exact):  # on a thread, so that Ctrl-C cannot leave it half loaded
                 pool.submit(import_module, "verify.dimension.large.interval").result()
         except KeyboardInterrupt:
@@ -65,6 +73,13 @@ def race(
     elif upper[0] < bounds.upper:
         bounds = replace(bounds, upper=int(upper[0]), upper_evidence=None)
     return replace(bounds, interrupted=interrupted)
+
+
+def _is_left_to_trees(network: Network) -> bool:
+    batch = Batch.of([network])
+    [classes] = twin_classes(batch.inputs(), batch.unknown, batch.conjunctive, 1)
+    twins = network.n - len(set(classes))
+    return network.n >= _VERTICES_FOR_TREES and network.k <= LANES and twins < MANY_TWINS
 
 
 def _answer(exact: Future[Dimension]) -> Dimension | None:

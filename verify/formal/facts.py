@@ -1,7 +1,7 @@
 """Turns the evidence for an upper bound into the facts of Certificates/Checker.v.
 
 Only the plan of the evidence is kept: which slots, how many of them, and from which earlier facts.
-Its DRAT proofs refute other formulas than Coq's, so each is found again.
+Its DRAT proofs refute other formulas than Coq's, and Coq checks no tree, so each is found again.
 """
 
 from collections import defaultdict
@@ -38,7 +38,7 @@ class UpperBound:
         self.facts: list[str] = []
         self.refutations: list[list[Lemma]] = []
         match evidence["argument"], evidence.get("version"):
-            case "cover", 2:
+            case "cover", 2 | 3:
                 self.parts = self._from_facts(evidence)
             case "cover", 1:
                 self.parts = self._from_merges(evidence)

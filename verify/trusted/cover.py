@@ -4,9 +4,10 @@ By the product and face rules, each member of a shattered set uses a slot of its
 is the neighbourhood that the unknown vertex v first has on layer i. A fact says that at most so
 many of some slots are used, and it may rest on earlier facts. The evidence is
 
-    {"argument": "cover", "version": 2, "facts": […], "sum": [fact number, …], "proofs": […]}
+    {"argument": "cover", "version": 3, "facts": […], "sum": [fact number, …], "proofs": […]}
 
-where the facts of the sum have no slot in common, so that their bounds add up.
+where the facts of the sum have no slot in common, so that their bounds add up. Version 2 is the
+same without trees.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,8 @@ from verify.trusted.drat import check_proof, unpack_proof
 from verify.trusted.group import Row, Shape, overfull, shape_of
 from verify.trusted.instance import Instance, require, whole
 from verify.trusted.merges import check_merges
+from verify.trusted.options import options_of
+from verify.trusted.tree import check_tree
 
 RULES = ("product-rule", "face-rule")
 _LARGEST_WEIGHT = 10**12
@@ -32,7 +35,7 @@ class Fact(NamedTuple):
 
 def check_cover(instance: Instance, evidence: dict[str, Any]) -> tuple[int, tuple[str, ...]]:
     """The upper bound that the evidence proves, and the rules that the proof assumes."""
-    if whole(evidence["version"], 1, 2, "the version of the cover argument") == 1:
+    if (version := whole(evidence["version"], 1, 3, "the version of the cover argument")) == 1:
         return check_merges(instance, evidence), RULES
     k, proofs = instance.k, evidence["proofs"]
     sides = {v: sides_of(instance, v) for v in instance.unknown}
@@ -46,6 +49,12 @@ def check_cover(instance: Instance, evidence: dict[str, Any]) -> tuple[int, tupl
         require(len(fact.slots) == len(slots), "a fact lists a slot twice")
         if "cases" in stored:
             _check_cases(fact, stored["cases"], facts)
+        elif "tree" in stored and version > 2:
+            given = [_earlier(facts, number, fact) for number in stored["given"]]
+            listed = _by_vertex(slots, k)
+            ceilings = [_most({v * k + i for i in own}, given) for v, own in listed.items()]
+            tree = unpack_proof(proofs[whole(stored["tree"], 0, len(proofs) - 1, "a proof number")])
+            check_tree(options_of(sides, listed, instance.masters), ceilings, fact.most, tree)
         elif "proof" in stored:
             given = [_earlier(facts, number, fact) for number in stored["given"]]
             twins = _twin_places(instance, sides, slots, stored.get("twins", []))
@@ -78,6 +87,17 @@ def _earlier(facts: Sequence[Fact], number: Any, user: Fact) -> Fact:
     return fact
 
 
+def _most(slots: set[int], given: list[Fact]) -> int:
+    return min([len(slots), *(fact.most for fact in given if slots <= fact.slots)])
+
+
+def _by_vertex(slots: list[int], k: int) -> dict[int, set[int]]:
+    listed: dict[int, set[int]] = {}
+    for slot in slots:
+        listed.setdefault(slot // k, set()).add(slot % k)
+    return listed
+
+
 def are_twins(u: int, v: int, sides: Sides, masters: Sequence[str]) -> bool:
     """Whether swapping the two names changes nothing for the vertices whose sides are given."""
     other = {u: v, v: u}
@@ -93,9 +113,7 @@ def are_twins(u: int, v: int, sides: Sides, masters: Sequence[str]) -> bool:
 
 def _twin_places(instance: Instance, sides: Sides, slots: list[int], places: list[Any]) -> set[int]:
     """The places, in a group, of vertices that are claimed to be twins of the one before."""
-    listed: dict[int, set[int]] = {}
-    for slot in slots:
-        listed.setdefault(slot // instance.k, set()).add(slot % instance.k)
+    listed = _by_vertex(slots, instance.k)
     vertices, within = list(listed), {v: sides[v] for v in listed}
     twins = {whole(place, 1, len(vertices) - 1, "the place of a twin") for place in places}
     for place in twins:

@@ -7,4 +7,5 @@ of faces over one option a vertex, such that no private part is wholly covered b
 
 EXACT_SEARCH_VERTICES = 12
 MAJORITY_IS_AND = 2  # up to this many layers, more than half of them means all
+MANY_TWINS = 3  # beyond the first of each class; with fewer, sorting them gains little
 MANY_ROWS = 100  # a smaller batch should not wait for the kernels made for a census to compile

@@ -18,6 +18,7 @@ from verify.dimension.result import Gap, Group
 from verify.errors import Undecided
 from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
+from verify.trusted.capacity import Side
 
 _FIRST_TURN_SECONDS = 0.25  # for one capacity, so that a hard one does not hold up the rest
 _SECONDS_PER_SLOT_PAIR = 1e-5  # more, for a greedy choice to finish
@@ -48,6 +49,9 @@ class Cover:
 
     def slots(self, v: int) -> list[int]:
         return [v * self.network.k + s.layer for s in self.sides[v] if s.floor <= s.top]
+
+    def sides_by_layer(self, v: int) -> dict[int, Side]:
+        return {s.layer: Side(frozenset(s.closed), s.floor, s.top) for s in self.sides[v]}
 
     def owner(self, slot: int) -> int:
         return slot // self.network.k
@@ -235,16 +239,16 @@ class Cover:
                 if fact.cases:
                     stored["cases"] = list(map(step, fact.cases))
                 if fact.refutation:
-                    stored["slots"], proof, given, twins = fact.refutation
+                    stored["slots"], proof, given, twins, is_tree = fact.refutation
                     stored["given"] = [numbers[premise] for premise in given]
-                    stored["proof"] = proofs.setdefault(proof, len(proofs))
+                    stored["tree" if is_tree else "proof"] = proofs.setdefault(proof, len(proofs))
                     if twins:
                         stored["twins"] = list(twins)
                 numbers[fact] = len(facts)
                 facts.append(stored)
         return self.slot_count - loss_of(summands), {
             "argument": "cover",
-            "version": 2,
+            "version": 3 if any("tree" in stored for stored in facts) else 2,
             "facts": facts,
             "sum": [numbers[fact] for fact in summands],
             "proofs": list(proofs),

@@ -61,32 +61,38 @@ class GroupProver:
     def steps(self, wholes: WholeProver) -> Iterator[None]:
         """Work without end. Between rounds no question is open, so others may add facts."""
         while True:
-            started = CLOCK.now()
-            pause, failures = Budget(PAUSE / 5), self._search.shortfalls(_FEWEST_FAILURES)
-            failures = {v: count for v, count in failures.items() if self._cover.may_join(v)}
-            short: dict[int, int] = {}
-            self._aimed.clear()
-            self._search.look()
-            for cluster in dict.fromkeys(map(self._cover.cluster, failures)):
-                self._aim(cluster.vertices[0])
-                count = max(failures.get(v, 0) for v in cluster.vertices)
-                short |= dict.fromkeys(filter(self._is_short, cluster.vertices), count)
+            started, short, allowed = CLOCK.now(), dict[int, int](), Budget(wholes.longest_wait)
+            for _ in self._round(short):
                 yield
-            queue = [(self._spent[v] / count, v) for v, count in short.items()]
-            turn = Budget(_SECONDS_PER_ROUND)
-            for _, v in heapq.nsmallest(1 + len(queue) // 2, queue):
-                learnt = self._is_short(v) and (yield from self._examine(v, short[v] > STUCK))
-                if turn.expired and not learnt:
+                if allowed.expired:
                     break
-                yield
-            self._surveying |= max(short.values(), default=0) > _FAILURES_TO_SURVEY
-            if self._surveying:
-                yield from self._survey_clusters(set(map(self._cover.cluster, short)))
-            self._search.wait(pause.remaining)
-            yield
             ended = CLOCK.now()
             yield from wholes.turn(short, ended - started)
             self._last_fact += CLOCK.now() - ended  # windows must not grow on others' time
+
+    def _round(self, short: dict[int, int]) -> Iterator[None]:
+        """Fills `short` with the vertices below their targets, and their clusters' failures."""
+        pause, failures = Budget(PAUSE / 5), self._search.shortfalls(_FEWEST_FAILURES)
+        failures = {v: count for v, count in failures.items() if self._cover.may_join(v)}
+        self._aimed.clear()
+        self._search.look()
+        for cluster in dict.fromkeys(map(self._cover.cluster, failures)):
+            self._aim(cluster.vertices[0])
+            count = max(failures.get(v, 0) for v in cluster.vertices)
+            short |= dict.fromkeys(filter(self._is_short, cluster.vertices), count)
+            yield
+        queue = [(self._spent[v] / count, v) for v, count in short.items()]
+        turn = Budget(_SECONDS_PER_ROUND)
+        for _, v in heapq.nsmallest(1 + len(queue) // 2, queue):
+            learnt = self._is_short(v) and (yield from self._examine(v, short[v] > STUCK))
+            if turn.expired and not learnt:
+                break
+            yield
+        self._surveying |= max(short.values(), default=0) > _FAILURES_TO_SURVEY
+        if self._surveying:
+            yield from self._survey_clusters(set(map(self._cover.cluster, short)))
+        self._search.wait(pause.remaining)
+        yield
 
     def _aim(self, v: int) -> Cluster:
         """The vertex's cluster, with a target that is no older than this round."""

@@ -106,7 +106,7 @@ class _Run:
         if cover.upper > _MOST_SLOTS_AFRESH:
             search.begin_with(pnn_set)
         search.start()
-        wholes = WholeProver(cover, search, budget, self._accept)
+        wholes = WholeProver(cover, search, seed, budget, self._accept)
         groups = GroupProver(cover, search, seed, budget).steps(wholes)
         owed = 0.0  # to the groups, which get little while capacities, the surer gain, are open
         while self._is_open(cover):

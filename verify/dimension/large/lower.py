@@ -2,7 +2,9 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -44,8 +46,7 @@ class LocalSearch:
         self._totals, self._vertex = self._state.totals[0], self._state.vertex
         self.note_capacities(network.unknown)
         self.look()
-        arguments = (self._state, self._store, seed % 2**32)
-        self._thread = threading.Thread(target=climb, args=arguments, daemon=True)
+        self._seeds = count(seed)
 
     def begin_with(self, pairs: Array) -> None:
         """Start from a PNN set, if the vertices all score what its configurations list."""
@@ -59,7 +60,20 @@ class LocalSearch:
             self._state.side["aimed"][aimed] = 1
 
     def start(self) -> None:
+        arguments = self._state, self._store, next(self._seeds) % 2**32
+        self._totals["stop"] = 0
+        self._thread = threading.Thread(target=climb, args=arguments, daemon=True)
         self._thread.start()
+
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """Lend the search's core to others."""
+        begun = self._totals["running"] and self.stop()
+        try:
+            yield
+        finally:
+            if begun:
+                self.start()
 
     @property
     def best(self) -> int:

@@ -9,7 +9,6 @@ from verify.dimension.large.windows import Window, all_slots
 from verify.dimension.large.witness import Witness
 from verify.runtime.budget import Budget
 from verify.solvers.sat import INCREMENTAL_PROOFS, Solver
-from verify.trusted.capacity import Side
 from verify.trusted.cnf import Formula
 from verify.trusted.cover import are_twins
 from verify.trusted.drat import pack_proof, within_limits
@@ -21,10 +20,7 @@ _OPTIONS = INCREMENTAL_PROOFS | {"stabilizeonly": 1}
 
 def twin_classes(cover: Cover, vertices: Sequence[int]) -> list[list[int]]:
     """The vertices, with those together that can swap names unnoticed by any of them."""
-    sides = {
-        v: {s.layer: Side(frozenset(s.closed), s.floor, s.top) for s in cover.sides[v]}
-        for v in vertices
-    }
+    sides = {v: cover.sides_by_layer(v) for v in vertices}
     classes: list[list[int]] = []
     for v in vertices:
         alike = (each for each in classes if are_twins(each[0], v, sides, cover.network.masters))

@@ -140,8 +140,9 @@ def climb(state: State, store: Store, seed: int) -> None:
     """Choose ever more sides, until told to stop or the upper bound is met."""
     np.random.seed(seed)
     totals = state.totals[0]
-    totals.running = 1
-    _begin(state, store)
+    if not totals.running:  # or else it goes on after a rest
+        totals.running = 1
+        _begin(state, store)
     while not totals.stop and totals.slots < totals.upper:
         _begin_round(state)
         recall_strays(state, store)
