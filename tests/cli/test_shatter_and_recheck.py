@@ -67,6 +67,7 @@ def test_the_input_is_never_overwritten(cli, network):
     ("text", "cause"),
     [
         ("{", "broken JSON"),
+        (" \n", "the file is empty"),
         ("[]", "not a certificate"),
         ('{"n": 1, "layers": [[]]}', "not a certificate"),
         ('{"format": "verify-certificate", "version": 3}', "reads versions 1 and 2"),

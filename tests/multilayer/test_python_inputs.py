@@ -108,3 +108,10 @@ def test_names_work_in_place_of_numbers():
     assert pnn_witness(OFFICE, [("c", 1)]) == pnn_witness(OFFICE, [(2, 1)])
     with pytest.raises(InputError, match="no vertex named 'z'"):
         OFFICE.vertex("z")
+
+
+def test_networks_solved_together_ignore_no_keyword():
+    with pytest.raises(TypeError, match="unkown"):
+        list(verify.ndim_each([GRAPHS, GRAPHS], unkown=["a"]))
+    with pytest.raises(verify.InputError, match="a rule applies only"):
+        list(verify.ndim_each([GRAPHS, GRAPHS], rule="face"))

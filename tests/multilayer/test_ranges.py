@@ -93,3 +93,13 @@ def test_a_layer_is_known_with_one_threshold_only():
         as_network(PATH, known_layers=["work=1", "1=2"])
     with pytest.raises(InputError, match="'2' is given two different"):
         verify.run_census(2, 2, known_layers=["2", "2=1"])
+
+
+@pytest.mark.parametrize("truth", [[[0, 2]] * 3, ((0, 2),) * 3, dict.fromkeys("012", (0, 2))])
+@pytest.mark.parametrize("layers", [[2, 1], [2]])
+def test_stored_thresholds_follow_their_layers(tmp_path, truth, layers):
+    instance = PATH | {"layer_names": ["x", "y"], "thresholds": truth}
+    (file := tmp_path / "system.json").write_text(json.dumps(instance))
+    network = as_network(instance, layers=layers, known_layers="y")
+    assert network == verify.read_network(file, layers=layers, known_layers="y")
+    assert [network.allowed(v)[0] for v in range(3)] == [(2, 2)] * 3

@@ -306,3 +306,9 @@ def test_a_first_report_from_nothing(cli, tmp_path, monkeypatch):
 def test_a_rare_share_is_not_shown_as_none():
     shares = [0, Fraction(1, 10**9), Fraction(1, 8), 1 - Fraction(1, 10**9), 1]
     assert [*map(percent, shares)] == ["0%", "<0.1%", "12.5%", ">99.9%", "100%"]
+
+
+def test_a_census_without_unknown_vertices_is_not_shown_as_one_with_all(cli, copy):
+    cli("ndim", "--n", 3, "--k", 2, "--sigma", 0, "--save", copy / "data" / "census-none.json")
+    assert cli("report").status == 0
+    assert "n = 3, k = 2, σ = 0" in (copy / "census.md").read_text("utf-8")

@@ -1,13 +1,14 @@
 """The dimension of one network, by the engine of your choice."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from inspect import signature
 from itertools import islice
 from typing import Any, Unpack
 
 from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.result import Dimension
 from verify.errors import EngineFault, InputError
-from verify.multilayer.choices import Choices, Keywords, Masters
+from verify.multilayer.choices import Keywords, Masters
 from verify.multilayer.configurations import format_bits
 from verify.multilayer.inputs import as_network
 from verify.multilayer.network import Network
@@ -62,9 +63,9 @@ def ndim(
 
 def ndim_each(sources: Iterable[Any], **options: Any) -> Iterator[Dimension]:
     """`ndim` of each network in turn, with the same options. Small ones are solved together."""
-    chosen = {key: options.pop(key) for key in options.keys() & Choices.__annotations__}
-    networks = (as_network(source, **chosen) for source in sources)
-    together = options.get("engine", "search") == "search"
+    own = {key: options.pop(key) for key in options.keys() & signature(ndim).parameters}
+    networks = (as_network(source, **options) for source in sources)
+    together = own.get("engine", "search") == "search" and own.get("rule", "product") == "product"
     while chunk := list(islice(networks, _SOLVED_TOGETHER)):
         quick = {}
         if together and min(network.n for network in chunk) <= EXACT_SEARCH_VERTICES:
@@ -72,7 +73,7 @@ def ndim_each(sources: Iterable[Any], **options: Any) -> Iterator[Dimension]:
 
             quick = search_together(chunk)
         for index, network in enumerate(chunk):
-            yield quick.get(index) or ndim(network, **options)
+            yield quick.get(index) or ndim(network, **own)
 
 
 def _by_search(network: Network, seconds: float, seed: int, progress: Progress | None) -> Dimension:

@@ -53,6 +53,8 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def parse_json_text(text: str, path: PathLike, first_line: int = 1) -> Any:
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
     try:
         return json.loads(text, object_pairs_hook=_without_repeated_keys)
     except json.JSONDecodeError as error:

@@ -7,7 +7,8 @@ from typing import Any, Unpack
 from verify.errors import InputError
 from verify.multilayer.choices import Choices, Keywords, Masters
 from verify.multilayer.formats.instances import from_instance
-from verify.multilayer.network import Network
+from verify.multilayer.formats.loaded import Loaded
+from verify.multilayer.network import Network, instance_fields
 
 
 class Layers(list[Any]):
@@ -47,7 +48,8 @@ def as_network(
         kept += ["layer_names"] if network.k == source.network.k else []
         fields = source.network.to_json()
         network = Network.from_json(network.to_json() | {key: fields.get(key) for key in kept})
-    return choices.applied_to(network, source.get("thresholds") if _is_instance(source) else None)
+    truth = instance_fields(source).get("thresholds") if _is_instance(source) else None
+    return Loaded(network, "", thresholds=truth).with_choices(choices).network
 
 
 def _is_instance(source: Any) -> bool:

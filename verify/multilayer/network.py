@@ -307,8 +307,13 @@ def one_or_many(names: Any) -> Iterable[Any]:
     return [names] if isinstance(names, str) or not isinstance(names, Iterable) else names
 
 
+def as_plain(value: Any) -> Any:
+    """An array as a list."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _items(value: Any, what: str) -> Sequence[Any]:
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = as_plain(value)
     if not isinstance(value, list | tuple | range):
         raise InputError(f"{what} must be a list, not {reprlib.repr(value)}")
     return value

@@ -10,7 +10,7 @@ from verify.io.files import PathLike
 from verify.io.spreadsheet import text_cell
 from verify.io.tables import Cells, column_finder, is_number, normal, read_table
 from verify.multilayer.learner import Hypothesis
-from verify.multilayer.network import Network
+from verify.multilayer.network import Network, as_plain
 
 
 def as_thresholds(given: Any, network: Network) -> Hypothesis:
@@ -23,13 +23,13 @@ def as_thresholds(given: Any, network: Network) -> Hypothesis:
         by_name = {str(name): own for name, own in given.items()}
         network.with_unknown(by_name)
         given = [by_name.get(name) for name in names]
-    given = _plain(given)
+    given = as_plain(given)
     if not isinstance(given, list | tuple) or len(given) != network.n:
         raise InputError(
             f"the thresholds must be a list with an entry for each of {network.n} vertices"
         )
     thresholds: list[tuple[int, ...]] = []
-    for name, own, row in zip(names, map(_plain, given), network.neighbourhoods, strict=True):
+    for name, own, row in zip(names, map(as_plain, given), network.neighbourhoods, strict=True):
         listed = isinstance(own, list | tuple)
         if own is None or (listed and all(value is None for value in own)):
             thresholds.append(())
@@ -41,10 +41,6 @@ def as_thresholds(given: Any, network: Network) -> Hypothesis:
                 f"{network.k} layers, not {reprlib.repr(own)}"
             )
     return tuple(thresholds)
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _is_threshold(value: Any) -> bool:

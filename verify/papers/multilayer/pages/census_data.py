@@ -46,7 +46,7 @@ class _StoredCensus(Run, _Count):
 
 
 def sigma_of(census: Json) -> int:
-    return census["sigma"] or census["n"]
+    return census["n"] if census["sigma"] is None else census["sigma"]
 
 
 def read_censuses(folder: Path) -> list[Json]:
