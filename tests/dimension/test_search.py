@@ -174,7 +174,9 @@ def blown_up(generator, n, k):
         joined = [{a, b} for a in range(3) for b in range(a + 1) if generator.random() < 0.5]
         layers.append([e for e in combinations(range(n), 2) if {kinds[v] for v in e} in joined])
     masters = generator.choices(["or", "and"], [4, 1], k=n)
-    return as_network({"n": n, "layers": layers}, generator.sample(range(n), 6), masters)
+    return as_network(
+        {"n": n, "layers": layers}, unknown=generator.sample(range(n), 6), master=masters
+    )
 
 
 @pytest.mark.parametrize("k", [2, 3])

@@ -48,7 +48,7 @@ def test_a_json_list_is_a_batch(tmp_path, name):
 
 def test_one_unknown_name_is_not_read_letter_by_letter():
     path = nx.path_graph(13)
-    assert as_network([path], "12").unknown == as_network([path], 12).unknown == (12,)
+    assert {as_network([path], unknown=name).unknown for name in ("12", 12)} == {(12,)}
 
 
 @pytest.mark.parametrize(

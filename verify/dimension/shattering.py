@@ -1,7 +1,7 @@
 """Is a given set of configurations shattered? Decided by a solver, assuming the product rule."""
 
 import reprlib
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, Unpack
 
@@ -11,7 +11,7 @@ from verify.dimension.result import PRODUCT_RULE, Member
 from verify.dimension.witness import realise
 from verify.errors import InputError, Undecided, located
 from verify.integers import is_whole
-from verify.multilayer.choices import Keywords, Masters
+from verify.multilayer.choices import Keywords
 from verify.multilayer.configurations import active_vertices, format_bits, from_active, parse_bits
 from verify.multilayer.dynamics import next_state
 from verify.multilayer.inputs import as_network
@@ -172,8 +172,6 @@ def shatter(
     configurations: Iterable[Any],
     *,
     engine: str = "sat",
-    unknown: Iterable[Hashable] | None = None,
-    master: Masters | None = None,
     time_limit: float | None = None,
     **keywords: Unpack[Keywords],
 ) -> Shattering:
@@ -184,7 +182,7 @@ def shatter(
     `engine` is "sat" (CaDiCaL) or "smt" (Z3).
     Shrinking a no to a minimal core stops at a hard question, unless `time_limit` allows it time.
     """
-    network, budget = as_network(source, unknown, master, **keywords), Budget(time_limit)
+    network, budget = as_network(source, **keywords), Budget(time_limit)
     if engine not in DEALERS:
         raise InputError(f'the engine is "sat" or "smt", not {reprlib.repr(engine)}')
     if isinstance(configurations, str) or not isinstance(configurations, Iterable):

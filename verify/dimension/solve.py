@@ -1,6 +1,6 @@
 """The dimension of one network, by the engine of your choice."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from inspect import signature
 from itertools import islice
 from typing import Any, Unpack
@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.result import Dimension
 from verify.errors import EngineFault, InputError
-from verify.multilayer.choices import Keywords, Masters
+from verify.multilayer.choices import Keywords
 from verify.multilayer.configurations import format_bits
 from verify.multilayer.inputs import as_network
 from verify.multilayer.network import Network
@@ -25,8 +25,6 @@ Progress = Callable[[int, int], None]
 def ndim(
     source: Any,
     *,
-    unknown: Iterable[Hashable] | None = None,
-    master: Masters | None = None,
     engine: str = "search",
     rule: str = "product",
     time_limit: float | None = None,
@@ -39,9 +37,10 @@ def ndim(
     The result is exact (`.ndim`) or an interval (`.lower`, `.upper`). The default engine stops
     after 10 s unless given a `time_limit`; the others run to the end. `rule` is what the SAT
     encoding assumes: "product" or "face". Ctrl-C returns the best so far, with `.interrupted` set.
-    `directed`, `thresholds` and `known_layers` choose a wider model than the paper's.
+    `unknown` is V′ and `master` the master function. `directed`, `thresholds` and `known_layers`
+    choose a wider model than the paper's.
     """
-    network = as_network(source, unknown, master, **keywords)
+    network = as_network(source, **keywords)
     if rule != "product" and engine != "sat":
         raise InputError('a rule applies only to the engine "sat"')
     match engine:

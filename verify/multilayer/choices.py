@@ -15,7 +15,10 @@ Masters = str | Sequence[str] | Mapping[Any, str]
 
 
 class Keywords(TypedDict, total=False):
-    """What every public function on a network takes, besides `unknown` and `master`."""
+    """What every public function on a network takes."""
+
+    unknown: Iterable[Hashable] | None
+    master: Masters | None
 
     columns: Sequence[Hashable] | str | None
     layers: Iterable[Hashable] | None

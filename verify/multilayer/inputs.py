@@ -1,11 +1,11 @@
 """What the public functions take for a network."""
 
 import os
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from verify.errors import InputError
-from verify.multilayer.choices import Choices, Keywords, Masters
+from verify.multilayer.choices import Choices, Keywords
 from verify.multilayer.formats.instances import from_instance
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.network import Network, instance_fields
@@ -24,14 +24,9 @@ class Layers(list[Any]):
         self.network = network
 
 
-def as_network(
-    source: Any,
-    unknown: Iterable[Hashable] | None = None,
-    master: Masters | None = None,
-    **keywords: Unpack[Keywords],
-) -> Network:
+def as_network(source: Any, **keywords: Unpack[Keywords]) -> Network:
     """What every public function accepts; docs/python.md lists it."""
-    choices = Choices(unknown, master, **keywords)
+    choices = Choices(**keywords)
     if isinstance(source, str | os.PathLike):
         raise InputError(f"read the file first, with read_network({os.fspath(source)!r})")
     if isinstance(source, Network) or _is_instance(source):

@@ -1,7 +1,7 @@
 """`learn`: the paper's learner on users' data, with its result checked against that data."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from random import Random
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Unpack
 from verify.errors import InputError
 from verify.integers import whole_number
 from verify.multilayer.batches import Score, StateColumns, at_least, firing, highest
-from verify.multilayer.choices import Keywords, Masters
+from verify.multilayer.choices import Keywords
 from verify.multilayer.examples import Examples, as_examples, read_examples
 from verify.multilayer.guarantees import (
     SampleSize,
@@ -96,8 +96,6 @@ def learn(
     source: Any,
     examples: Any = None,
     *,
-    unknown: Iterable[Hashable] | None = None,
-    master: Masters | None = None,
     target: Any = None,
     samples: int | None = None,
     epsilon: Rate = 0.1,
@@ -115,7 +113,7 @@ def learn(
     examples, `samples` configurations are drawn (by default the fewest proved enough for ε and
     δ), with each vertex 0 with probability `p_zero`. Raises Unexplained if no system fits.
     """
-    network = as_network(source, unknown, master, **keywords)
+    network = as_network(source, **keywords)
     enough = best_sample_size(network, epsilon, delta)
     tests = whole_number(tests, "the number of tests", 1, MAX_SAMPLES)
     if not (isinstance(p_zero, Real) and 0 <= p_zero <= 1):

@@ -2,13 +2,12 @@
 
 import os
 import warnings
-from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Unpack
 
 from verify.errors import InputError, located
 from verify.io.files import STANDARD_INPUT, PathLike
-from verify.multilayer.choices import Choices, Keywords, Masters
+from verify.multilayer.choices import Choices, Keywords
 from verify.multilayer.formats.instances import parse_instances
 from verify.multilayer.formats.loaded import Loaded
 from verify.multilayer.formats.names import Format, named_format, read_declared
@@ -17,28 +16,18 @@ from verify.runtime.garbage import rare_collections
 
 
 def read_network(
-    path: PathLike,
-    format: str | None = None,
-    *,
-    unknown: Iterable[Hashable] | None = None,
-    master: Masters | None = None,
-    **keywords: Unpack[Keywords],
+    path: PathLike, format: str | None = None, **keywords: Unpack[Keywords]
 ) -> Network:
     """The network in a file or folder. A warning says what was merged or dropped."""
-    choices = Choices(unknown, master, **keywords)
+    choices = Choices(**keywords)
     return _networks([load_one(path, format, choices)], choices)[0]
 
 
 def read_networks(
-    path: PathLike,
-    format: str | None = None,
-    *,
-    unknown: Iterable[Hashable] | None = None,
-    master: Masters | None = None,
-    **keywords: Unpack[Keywords],
+    path: PathLike, format: str | None = None, **keywords: Unpack[Keywords]
 ) -> list[Network]:
     """Every network of a batch: JSON lines or lines of graph6 layers."""
-    choices = Choices(unknown, master, **keywords)
+    choices = Choices(**keywords)
     return _networks(load(path, format, True, choices), choices)
 
 
