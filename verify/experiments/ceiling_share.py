@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, takewhile
 from math import ceil, comb, sqrt
 
-from verify.experiments.results import Chart, Estimated, Figure, Outcomes, Plan, Series, Settings
+from verify.experiments.results import Chart, Estimated, Figure, Measure, Series, Settings
 
 LAYER_COUNTS = (2, 3, 4)
 MISSING = 0.01  # the share that may fall short
@@ -55,41 +55,40 @@ def count_at_ceiling(n: int, k: int, graphs: int, seed: tuple[int, ...]) -> list
     return [hits, undecided]
 
 
-def figure_share(run: Settings) -> Plan:
+def figure_share(run: Settings, measure: Measure) -> Figure:
+    from verify.census.sampling import Share
+
     grid = [(n, k) for k in LAYER_COUNTS for n in _sizes(k)]
 
     def trial(n: int, k: int, repeat: int) -> list[float]:
         return count_at_ceiling(n, k, _graphs(n, k), (run.seed, n, k, repeat))
 
-    def assemble(outcomes: Outcomes) -> Figure:
-        from verify.census.sampling import Share
+    outcomes = measure([partial(trial, n, k) for n, k in grid])
 
-        curves: dict[int, list[Estimated]] = {k: [] for k in LAYER_COUNTS}
-        for (n, k), counts in zip(grid, outcomes, strict=True):
-            (hits, undecided), total = (int(sum(c)) for c in counts), _graphs(n, k) * run.repeats
-            _, low, high = Share.of(hits, undecided, total)
-            deviation = sqrt(hits * (total - hits)) / total
-            curves[k].append(Estimated(n, hits / total, deviation, total, low, high, undecided))
-        reaching = [Series(f"k = {k}", curves[k], i) for i, k in enumerate(LAYER_COUNTS)]
-        missing = [
-            Series(f"k = {k}", [_complement(p) for p in curves[k] if p.x >= _NEAR_FROM], i)
-            for i, k in enumerate(LAYER_COUNTS)
-        ]
-        return Figure(
-            "share",
-            "how soon almost all graphs reach kσ",
-            "Graphs are drawn uniformly, with V′ = V and OR masters, and most where the share is "
-            "near 99%. Bands are 95% Clopper–Pearson intervals, one for each point. A graph "
-            "counts as reaching kσ only with a checked shattered set of that size.",
-            [
-                Chart("a", "Ndim = kσ", "n", "share", reaching),
-                Chart("b", "Ndim < kσ, with 1% dotted", "n", "share", missing, "y", MISSING),
-            ],
-            [],
-            [passing(k, curves[k]) for k in LAYER_COUNTS],
-        )
-
-    return Plan([partial(trial, n, k) for n, k in grid], assemble)
+    curves: dict[int, list[Estimated]] = {k: [] for k in LAYER_COUNTS}
+    for (n, k), counts in zip(grid, outcomes, strict=True):
+        (hits, undecided), total = (int(sum(c)) for c in counts), _graphs(n, k) * run.repeats
+        _, low, high = Share.of(hits, undecided, total)
+        deviation = sqrt(hits * (total - hits)) / total
+        curves[k].append(Estimated(n, hits / total, deviation, total, low, high, undecided))
+    reaching = [Series(f"k = {k}", curves[k], i) for i, k in enumerate(LAYER_COUNTS)]
+    missing = [
+        Series(f"k = {k}", [_complement(p) for p in curves[k] if p.x >= _NEAR_FROM], i)
+        for i, k in enumerate(LAYER_COUNTS)
+    ]
+    return Figure(
+        "share",
+        "how soon almost all graphs reach kσ",
+        "Graphs are drawn uniformly, with V′ = V and OR masters, and most where the share is "
+        "near 99%. Bands are 95% Clopper–Pearson intervals, one for each point. A graph "
+        "counts as reaching kσ only with a checked shattered set of that size.",
+        [
+            Chart("a", "Ndim = kσ", "n", "share", reaching),
+            Chart("b", "Ndim < kσ, with 1% dotted", "n", "share", missing, "y", MISSING),
+        ],
+        [],
+        [passing(k, curves[k]) for k in LAYER_COUNTS],
+    )
 
 
 def _complement(point: Estimated) -> Estimated:

@@ -11,8 +11,7 @@ from verify.experiments.results import (
     Chart,
     Figure,
     Finding,
-    Outcomes,
-    Plan,
+    Measure,
     Series,
     Settings,
     Trial,
@@ -110,42 +109,36 @@ def _method(settings: Settings) -> str:
     )
 
 
-def figure_2(systems: Sequence[System], settings: Settings) -> Plan:
+def figure_2(systems: Sequence[System], settings: Settings, measure: Measure) -> Figure:
     generated = partial(random_system, "Generated G(n, p)", *MULTI_GNP)
     system = systems[0] if systems else generated(Random(f"{settings.seed} figure 2"))
     most = system.network.sigma
     sigmas = sorted({max(1, most * tenths // 10) for tenths in range(1, 11)})
     cases = [(size, most) for size in TRAINING_SIZES] + [(FIXED_TRAINING_SIZE, s) for s in sigmas]
     cut = len(TRAINING_SIZES)
-
-    def assemble(outcomes: Outcomes) -> Figure:
-        runs = list(enumerate(zip(ZERO_CHANCES, outcomes, strict=True)))
-        by_size = [series(f"p = {p}", TRAINING_SIZES, values[:cut], i) for i, (p, values) in runs]
-        by_sigma = [series(f"p = {p}", sigmas, values[cut:], i) for i, (p, values) in runs]
-        return Figure(
-            2,
-            "the loss against the training size and σ",
-            f"Network: {system.describe()}. Each vertex of a sampled configuration is 0 with "
-            f"probability p. {_method(settings)}",
-            [
-                Chart("a", f"σ = {most:,}", "training examples", "loss", by_size),
-                Chart(
-                    "b", f"{FIXED_TRAINING_SIZE} examples", "unknown vertices σ", "loss", by_sigma
-                ),
-            ],
-            [
-                trends.along("The loss falls as the training set grows.", by_size, -1),
-                trends.between("At every training size, the loss rises with p.", by_size),
-                trends.along("The loss rises with σ.", by_sigma, 1),
-                trends.spread(by_size + by_sigma, 0.09),
-            ],
-        )
-
-    trials = [_trial(system, cases, p, settings, f"2 {p}") for p in ZERO_CHANCES]
-    return Plan(trials, assemble)
+    outcomes = measure([_trial(system, cases, p, settings, f"2 {p}") for p in ZERO_CHANCES])
+    runs = list(enumerate(zip(ZERO_CHANCES, outcomes, strict=True)))
+    by_size = [series(f"p = {p}", TRAINING_SIZES, values[:cut], i) for i, (p, values) in runs]
+    by_sigma = [series(f"p = {p}", sigmas, values[cut:], i) for i, (p, values) in runs]
+    return Figure(
+        2,
+        "the loss against the training size and σ",
+        f"Network: {system.describe()}. Each vertex of a sampled configuration is 0 with "
+        f"probability p. {_method(settings)}",
+        [
+            Chart("a", f"σ = {most:,}", "training examples", "loss", by_size),
+            Chart("b", f"{FIXED_TRAINING_SIZE} examples", "unknown vertices σ", "loss", by_sigma),
+        ],
+        [
+            trends.along("The loss falls as the training set grows.", by_size, -1),
+            trends.between("At every training size, the loss rises with p.", by_size),
+            trends.along("The loss rises with σ.", by_sigma, 1),
+            trends.spread(by_size + by_sigma, 0.09),
+        ],
+    )
 
 
-def figure_3(systems: Sequence[System], settings: Settings) -> Plan:
+def figure_3(systems: Sequence[System], settings: Settings, measure: Measure) -> Figure:
     systems = systems or [
         random_system(f"G(n, p) of {name}'s size", *size, Random(f"{settings.seed} {name}"))
         for name, size in REAL_NETWORKS.items()
@@ -158,42 +151,34 @@ def figure_3(systems: Sequence[System], settings: Settings) -> Plan:
         cases = [(FIXED_TRAINING_SIZE, sigma) for sigma in LAYERED_SIGMAS]
         return _losses(system, cases, UNIFORM, settings.tests, random)
 
-    def assemble(outcomes: Outcomes) -> Figure:
-        by_size = [series(s.name, TRAINING_SIZES, outcomes[i], i) for i, s in enumerate(systems)]
-        sigmas = zip(LAYERED_SIGMAS, zip(*outcomes[len(systems) :], strict=True), strict=True)
-        by_layers = [series(f"σ = {s}", LAYER_COUNTS, own, i) for i, (s, own) in enumerate(sigmas)]
-        return Figure(
-            3,
-            "the loss across networks and against the number of layers",
-            f"Chart (a): {'; '.join(system.describe() for system in systems)}. Chart (b): a new "
-            f"G(n, p) system for each repeat, with n = {LAYERED_N} and mean degree "
-            f"{LAYERED_DEGREE} on each layer. Configurations are uniform. {_method(settings)}",
-            [
-                Chart("a", "uniform configurations", "training examples", "loss", by_size),
-                Chart(
-                    "b", f"G(n, p), {FIXED_TRAINING_SIZE} examples", "layers k", "loss", by_layers
-                ),
-            ],
-            [
-                trends.along("The loss falls as the training set grows.", by_size, -1),
-                *_network_findings(systems, by_size),
-                trends.along(
-                    "Overall, more layers bring a higher loss (judged end to end).",
-                    by_layers,
-                    1,
-                    overall=True,
-                ),
-                trends.spread(by_size + by_layers, 0.08),
-            ],
-        )
-
-    trials = [
-        _trial(
-            s, [(size, s.network.sigma) for size in TRAINING_SIZES], UNIFORM, settings, f"3a {i}"
-        )
-        for i, s in enumerate(systems)
-    ]
-    return Plan([*trials, *(partial(layered, k) for k in LAYER_COUNTS)], assemble)
+    cases = ([(size, s.network.sigma) for size in TRAINING_SIZES] for s in systems)
+    trials = [_trial(systems[i], own, UNIFORM, settings, f"3a {i}") for i, own in enumerate(cases)]
+    outcomes = measure([*trials, *(partial(layered, k) for k in LAYER_COUNTS)])
+    by_size = [series(s.name, TRAINING_SIZES, outcomes[i], i) for i, s in enumerate(systems)]
+    sigmas = zip(LAYERED_SIGMAS, zip(*outcomes[len(systems) :], strict=True), strict=True)
+    by_layers = [series(f"σ = {s}", LAYER_COUNTS, own, i) for i, (s, own) in enumerate(sigmas)]
+    return Figure(
+        3,
+        "the loss across networks and against the number of layers",
+        f"Chart (a): {'; '.join(system.describe() for system in systems)}. Chart (b): a new "
+        f"G(n, p) system for each repeat, with n = {LAYERED_N} and mean degree "
+        f"{LAYERED_DEGREE} on each layer. Configurations are uniform. {_method(settings)}",
+        [
+            Chart("a", "uniform configurations", "training examples", "loss", by_size),
+            Chart("b", f"G(n, p), {FIXED_TRAINING_SIZE} examples", "layers k", "loss", by_layers),
+        ],
+        [
+            trends.along("The loss falls as the training set grows.", by_size, -1),
+            *_network_findings(systems, by_size),
+            trends.along(
+                "Overall, more layers bring a higher loss (judged end to end).",
+                by_layers,
+                1,
+                overall=True,
+            ),
+            trends.spread(by_size + by_layers, 0.08),
+        ],
+    )
 
 
 def _network_findings(systems: Sequence[System], curves: Sequence[Series]) -> list[Finding]:

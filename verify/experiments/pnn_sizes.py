@@ -7,16 +7,7 @@ from itertools import pairwise
 
 from verify.dimension.pnn import Nesting
 from verify.experiments import trends
-from verify.experiments.results import (
-    Chart,
-    Figure,
-    Finding,
-    Outcomes,
-    Plan,
-    Series,
-    Settings,
-    series,
-)
+from verify.experiments.results import Chart, Figure, Finding, Measure, Series, Settings, series
 
 VERTICES = 1000
 # The paper's text does not list its layer counts and edge probabilities, so these are ours.
@@ -38,7 +29,7 @@ def _set_sizes(n: int, chance: float, seed: tuple[int, ...]) -> list[float]:
     return [len(found) for each in nestings for found in (each.greedy_set(), each.largest_set())]
 
 
-def figure_7(settings: Settings) -> Plan:
+def figure_7(settings: Settings, measure: Measure) -> Figure:
     n, chances = VERTICES, sorted({*WHOLE_RANGE, *SPARSE_RANGE})
 
     def trial(chance: float, repeat: int) -> list[float]:
@@ -46,37 +37,36 @@ def figure_7(settings: Settings) -> Plan:
         key = (settings.seed, chances.index(chance), repeat if 0 < chance < 1 else 0)
         return _set_sizes(n, chance, key)
 
-    def curves(outcomes: Outcomes, xs: Sequence[float], exact: bool) -> Iterator[Series]:
+    outcomes = measure([partial(trial, chance) for chance in chances])
+
+    def curves(xs: Sequence[float], exact: bool) -> Iterator[Series]:
         for i, k in enumerate(LAYER_COUNTS):
             label = f"k = {k}, {'largest' if exact else 'greedy'}"
             values = [outcomes[chances.index(x)][2 * i + exact] for x in xs]
             yield replace(series(label, xs, values, i), dashed=not exact)
 
-    def assemble(outcomes: Outcomes) -> Figure:
-        def chart(name: str, title: str, xs: Sequence[float]) -> Chart:
-            both = [*curves(outcomes, xs, False), *curves(outcomes, xs, True)]
-            return Chart(name, title, "edge probability", "size of the PNN set", both)
+    def chart(name: str, title: str, xs: Sequence[float]) -> Chart:
+        both = [*curves(xs, False), *curves(xs, True)]
+        return Chart(name, title, "edge probability", "size of the PNN set", both)
 
-        greedy, largest = (list(curves(outcomes, chances, exact)) for exact in (False, True))
-        return Figure(
-            7,
-            "lower bounds on the dimension of random graphs",
-            f"Each point is the mean over {settings.repeats} graphs with n = σ = {n:,} and "
-            "independent G(n, p) layers. Dashed lines are the paper's greedy colouring (we "
-            "colour the pairs with most conflicts first; the paper names no order); solid "
-            "lines are the largest set of pairwise non-nested (PNN) neighbourhoods, found exactly. "
-            "Both are lower bounds on the dimension, not the dimension. The layer counts and "
-            "probabilities are ours, as the paper's text does not list them.",
-            [chart("a", "all densities", WHOLE_RANGE), chart("b", "sparse graphs", SPARSE_RANGE)],
-            [
-                _close_to_ceiling(greedy, n),
-                _sparse_growth(greedy, largest, n),
-                _extremes(largest, n),
-                trends.spread(greedy, 50),
-            ],
-        )
-
-    return Plan([partial(trial, chance) for chance in chances], assemble)
+    greedy, largest = (list(curves(chances, exact)) for exact in (False, True))
+    return Figure(
+        7,
+        "lower bounds on the dimension of random graphs",
+        f"Each point is the mean over {settings.repeats} graphs with n = σ = {n:,} and "
+        "independent G(n, p) layers. Dashed lines are the paper's greedy colouring (we "
+        "colour the pairs with most conflicts first; the paper names no order); solid "
+        "lines are the largest set of pairwise non-nested (PNN) neighbourhoods, found exactly. "
+        "Both are lower bounds on the dimension, not the dimension. The layer counts and "
+        "probabilities are ours, as the paper's text does not list them.",
+        [chart("a", "all densities", WHOLE_RANGE), chart("b", "sparse graphs", SPARSE_RANGE)],
+        [
+            _close_to_ceiling(greedy, n),
+            _sparse_growth(greedy, largest, n),
+            _extremes(largest, n),
+            trends.spread(greedy, 50),
+        ],
+    )
 
 
 def _close_to_ceiling(greedy: Sequence[Series], n: int) -> Finding:

@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from verify.experiments.results import Chart, Estimated, Figure, Outcomes, Plan, Series, Settings
+from verify.experiments.results import Chart, Estimated, Figure, Measure, Series, Settings
 
 LAYERS, VERTICES, DEGREE, REWIRING = 3, 32, 4, 0.1
 SIZES = (8, 12, 16, 24, 32, 64, 128)
@@ -69,42 +69,38 @@ def mean_ratio(x: float, lowers: Sequence[float], uppers: Sequence[float]) -> Es
     return Estimated(x, fmean(lowers), stdev(lowers), count, max(low, 0), min(high, 1), undecided)
 
 
-def figure_models(run: Settings) -> Plan:
+def figure_models(run: Settings, measure: Measure) -> Figure:
     settings = _settings()
+    outcomes = measure([partial(_ratio, each, (run.seed, i)) for i, each in enumerate(settings)])
+    points = [mean_ratio(s.x, *ends) for s, ends in zip(settings, outcomes, strict=True)]
 
-    def assemble(outcomes: Outcomes) -> Figure:
-        points = [mean_ratio(s.x, *ends) for s, ends in zip(settings, outcomes, strict=True)]
+    def chart(name: str, title: str, x_label: str, logarithmic: str = "") -> Chart:
+        own = [(s.label, p) for s, p in zip(settings, points, strict=True) if s.panel == name]
+        curves = [Series(m, [p for of, p in own if of == m], i) for i, m in enumerate(_MODELS)]
+        return Chart(name, title, x_label, "Ndim / kσ", curves, logarithmic)
 
-        def chart(name: str, title: str, x_label: str, logarithmic: str = "") -> Chart:
-            own = [(s.label, p) for s, p in zip(settings, points, strict=True) if s.panel == name]
-            curves = [Series(m, [p for of, p in own if of == m], i) for i, m in enumerate(_MODELS)]
-            return Chart(name, title, x_label, "Ndim / kσ", curves, logarithmic)
-
-        panels = [
-            chart("a", f"mean degree {DEGREE}", "n", logarithmic="x"),
-            chart("b", f"n = {VERTICES}", "density"),
-            chart("c", f"n = {VERTICES}, mean degree {DEGREE}", "overlap"),
-        ]
-        undecided = sum(point.undecided for point in points)
-        return Figure(
-            "models",
-            "the dimension on random models",
-            f"Each point is the mean over {run.repeats} graphs with {LAYERS} layers, V′ = V and OR "
-            "masters, and each band a 95% Student interval for that mean. Scale-free layers grow "
-            "by preferential attachment; small-world layers are rings with "
-            f"{REWIRING:.0%} of the edges rewired; random regular layers of degree 3 or more are "
-            "almost always expanders. In (a) and (b) the layers are independent. In (c) each pair "
-            "of vertices of a layer copies one shared graph with the chance called overlap, and "
-            f"otherwise a fresh one. Of {len(settings) * run.repeats:,} dimensions, {undecided:,} "
-            f"stayed an interval after {SECONDS:g} s. Their lower ends count in the points, and "
-            "the bands allow for both ends.",
-            panels,
-            [],
-            [_extremes(panel) for panel in panels],
-        )
-
-    trials = [partial(_ratio, setting, (run.seed, i)) for i, setting in enumerate(settings)]
-    return Plan(trials, assemble)
+    panels = [
+        chart("a", f"mean degree {DEGREE}", "n", logarithmic="x"),
+        chart("b", f"n = {VERTICES}", "density"),
+        chart("c", f"n = {VERTICES}, mean degree {DEGREE}", "overlap"),
+    ]
+    undecided = sum(point.undecided for point in points)
+    return Figure(
+        "models",
+        "the dimension on random models",
+        f"Each point is the mean over {run.repeats} graphs with {LAYERS} layers, V′ = V and OR "
+        "masters, and each band a 95% Student interval for that mean. Scale-free layers grow "
+        "by preferential attachment; small-world layers are rings with "
+        f"{REWIRING:.0%} of the edges rewired; random regular layers of degree 3 or more are "
+        "almost always expanders. In (a) and (b) the layers are independent. In (c) each pair "
+        "of vertices of a layer copies one shared graph with the chance called overlap, and "
+        f"otherwise a fresh one. Of {len(settings) * run.repeats:,} dimensions, {undecided:,} "
+        f"stayed an interval after {SECONDS:g} s. Their lower ends count in the points, and "
+        "the bands allow for both ends.",
+        panels,
+        [],
+        [_extremes(panel) for panel in panels],
+    )
 
 
 def _extremes(panel: Chart) -> str:

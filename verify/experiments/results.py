@@ -1,4 +1,4 @@
-"""Measurements, and the plan that says how to take them."""
+"""Measurements, and the figures made of them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -85,11 +85,7 @@ class Settings(NamedTuple):
 
 Trial = Callable[[int], Sequence[float]]  # one repeat's values, from the repeat's number
 Outcomes = list[list[tuple[float, ...]]]  # [trial][value][repeat]
-
-
-class Plan(NamedTuple):
-    trials: Sequence[Trial]
-    assemble: Callable[[Outcomes], Figure]
+Measure = Callable[[Sequence[Trial]], Outcomes]  # runs every repeat of each trial
 
 
 def series(

@@ -1,9 +1,10 @@
-"""`experiment`: plans the figures and runs their repeats on all cores."""
+"""`experiment`: makes the figures, running their repeats on all cores."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from itertools import count
+from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -14,7 +15,7 @@ from verify.experiments.losses import System, figure_2, figure_3
 from verify.experiments.output import output_paths, write_figure
 from verify.experiments.pnn_sizes import figure_7
 from verify.experiments.random_layers import figure_models
-from verify.experiments.results import Figure, Plan, Settings
+from verify.experiments.results import Figure, Outcomes, Settings, Trial
 from verify.integers import whole_number
 from verify.io.files import PathLike, refuse_overwrite, require_writable
 from verify.multilayer.formats.loaded import Loaded
@@ -24,11 +25,10 @@ from verify.multilayer.learning import MAX_SAMPLES
 from verify.multilayer.network import one_or_many
 from verify.multilayer.sampling import random_target
 from verify.multilayer.targets import as_thresholds
-from verify.runtime.cores import available_cores
 from verify.runtime.pool import Failure, run_all
 
 REPEATS: dict[int | str, int] = {2: 50, 3: 50, 7: 100, "models": 20, "share": 50}
-_WITH_LOSSES: dict[int | str, Callable[[list[System], Settings], Plan]] = {2: figure_2, 3: figure_3}
+_WITH_LOSSES: dict[int | str, Callable[..., Figure]] = {2: figure_2, 3: figure_3}
 _ON_RANDOM_GRAPHS = {7: figure_7, "models": figure_models, "share": figure_share}
 MAX_REPEATS = 10_000
 
@@ -79,19 +79,19 @@ def experiment(
     if out is not None:
         _check_folder(out, numbers, loaded.values())
     systems = [_system(name, each, seed) for name, each in loaded.items()]
-    plans = []
+    results: list[Figure] = []
+
+    def report(share: float) -> None:
+        if progress:
+            progress(len(results) + share, len(numbers))
+
     for number in numbers:
         settings = Settings(seed, repeats or REPEATS[number], tests)
+        measure = partial(_measure, times=settings.repeats, workers=workers, report=report)
         make = _WITH_LOSSES.get(number)
-        plan = make(systems, settings) if make else _ON_RANDOM_GRAPHS[number](settings)
-        plans.append((plan, settings.repeats))
-    total, done, results = sum(len(plan.trials) * times for plan, times in plans), count(1), []
-    report = progress or (lambda _done, _total: None)
-
-    for plan, times in plans:
-        figure = _perform(plan, times, available_cores(workers), lambda: report(next(done), total))
+        figure = (partial(make, systems) if make else _ON_RANDOM_GRAPHS[number])(settings, measure)
         if out is not None:
-            write_figure(figure, out, command, credit if figure.number in _WITH_LOSSES else "")
+            write_figure(figure, out, command, credit if make else "")
         results.append(figure)
     return results
 
@@ -135,17 +135,17 @@ def _system(name: str, loaded: Loaded, seed: int) -> System:
     return System(name, network, target, own_thresholds=True)
 
 
-def _perform(plan: Plan, times: int, workers: int, advance: Callable[[], None]) -> Figure:
-    trials, repeats = range(len(plan.trials)), range(times)
+def _measure(
+    trials: Sequence[Trial], times: int, workers: int | None, report: Callable[[float], None]
+) -> Outcomes:
     # Trials differ in cost, so taking them in turn keeps the estimate of the time left steady.
-    tasks = [(repeat, trial) for repeat in repeats for trial in trials]
+    tasks = list(product(range(times), range(len(trials))))
     values: dict[tuple[int, int], Sequence[float]] = {}
-    with closing(run_all(lambda task: plan.trials[task[1]](task[0]), tasks, workers)) as answers:
+    with closing(run_all(lambda task: trials[task[1]](task[0]), tasks, workers)) as answers:
         for task, answer in answers:
             if isinstance(answer, Failure):
                 raise EngineFault(f"a repeat of the experiment failed: {answer.reason}")
             values[task] = answer
-            advance()
-    return plan.assemble(
-        [list(zip(*(values[r, trial] for r in repeats), strict=True)) for trial in trials]
-    )
+            report(len(values) / len(tasks))
+    by_trial = ([values[repeat, trial] for repeat in range(times)] for trial in range(len(trials)))
+    return [list(zip(*repeats, strict=True)) for repeats in by_trial]

@@ -28,6 +28,7 @@ import psutil
 
 from verify.errors import Undecided, describe_error
 from verify.runtime.budget import NO_LIMIT, Budget
+from verify.runtime.cores import available_cores
 
 Task = TypeVar("Task")
 Work = Callable[[Any], Any]
@@ -52,10 +53,10 @@ OUT_OF_TIME = Failure("the time limit ran out", "undecided")
 
 
 def run_all(
-    work: Callable[[Task], Any], tasks: Iterable[Task], workers: int
+    work: Callable[[Task], Any], tasks: Iterable[Task], workers: int | None
 ) -> Generator[tuple[Task, Any], None, None]:
     """Each task with `work(task)` or a Failure, as they finish. Close it to end the workers."""
-    with Pool[Task](workers) as pool:
+    with Pool[Task](available_cores(workers)) as pool:
         for task in tasks:
             pool.submit(work, task)
         yield from pool.answers()
