@@ -8,12 +8,12 @@ from verify.consistency.sat import SatRun, solve_by_sat
 from verify.consistency.solve import Answer
 from verify.errors import EngineFault
 from verify.runtime.budget import Budget
-from verify.solvers.export import dimacs_text, drat_text
+from verify.solvers.export import confirmed, formula_texts
 from verify.solvers.sat import solve
 from verify.trusted import consistency_encoding
 from verify.trusted.drat import pack_proof
 from verify.trusted.hypotheses import Instance
-from verify.trusted.recheck import envelope, recheck
+from verify.trusted.recheck import envelope
 
 
 def _confirm(instance: Instance, expected: bool, budget: Budget) -> tuple[SatRun, bytes]:
@@ -59,21 +59,18 @@ def certificate(answer: Answer, budget: Budget | None = None) -> dict[str, Any]:
         instance=to_json(answer.instance),
         refutations=[_refutation(answer, k, budget or Budget()) for k in _refuted_values(answer)],
     )
-    if not (verdict := recheck(evidence)):
-        raise EngineFault(f"the certificate failed its own check: {verdict.reason}")
+    confirmed(evidence)
     return evidence
 
 
 def formula_files(answer: Answer, budget: Budget) -> dict[str, str]:
     """The SAT engine's last formula for each k, and a DRAT proof of each that is refuted."""
     refuted = _refuted_values(answer)
-    texts = {}
+    texts: dict[str, str] = {}
     for k in sorted({*refuted, answer.instance.k}):
         run, proof = _confirm(answer.instance._replace(k=k), k not in refuted, budget)
         stem = f"{answer.instance.problem}-k{k}"
         status = "unsatisfiable" if k in refuted else "satisfiable"
         comment = f"{stem}, encoding {consistency_encoding.NAME}: {status}"
-        texts[f"{stem}.cnf"] = dimacs_text(run.clauses, [comment])
-        if k in refuted:
-            texts[f"{stem}.drat"] = drat_text(run.clauses, proof)
+        texts.update(formula_texts(stem, [comment], run.clauses, proof if k in refuted else None))
     return texts

@@ -45,8 +45,8 @@ class _Steps(Budget):
         super().__init__(within=within)
         self._left = allowance
 
-    def check(self) -> None:
-        super().check()
+    def check(self, *message: str) -> None:
+        super().check(*message)
         if self._left < 0:
             raise _TooMany
         self._left -= 1

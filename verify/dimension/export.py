@@ -1,6 +1,6 @@
 """The formulas behind an answer as DIMACS, DRAT and SMT-LIB2 files, for outside tools."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from verify.errors import InputError, Undecided
 from verify.io.files import PathLike, write_into
 from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
-from verify.solvers.export import dimacs_text, drat_text, smtlib_text
+from verify.solvers.export import formula_texts
 from verify.trusted.cnf import MAX_LITERALS
 from verify.trusted.drat import unpack_proof
 from verify.trusted.encodings import Vertex, size_clauses
@@ -24,20 +24,6 @@ from verify.trusted.shattering import ENCODING, dealing_clauses
 DEALING_PROOF_SECONDS = 10
 
 Files = Iterator[tuple[str, str]]  # name, text
-
-
-def _files(
-    stem: str,
-    comments: list[str],
-    clauses: list[list[int]],
-    proof: bytes | None,
-    smt: tuple[str, Iterable[str]] | None,
-) -> Files:
-    yield f"{stem}.cnf", dimacs_text(clauses, comments)
-    if proof is not None:
-        yield f"{stem}.drat", drat_text(clauses, proof)
-    if smt:
-        yield f"{stem}.smt2", smtlib_text(*smt, comments[:-1])
 
 
 def require_exportable(network: Network) -> None:
@@ -67,7 +53,7 @@ def _dimension_files(result: Dimension, budget: Budget) -> Files:
         commands = (
             [*SizeFormula(who, room).commands(), f"(assert at_least_{size})"] if with_smt else []
         )
-        return _files(
+        return formula_texts(
             stem,
             [text, f"Encoding: {name}"],
             size_clauses(name, who, room, size),
@@ -106,7 +92,7 @@ def _shatter_files(result: Shattering, budget: Budget) -> Files:
     commands = [*smt_commands(shares, count, portable=True)]
     commands += [f"(assert dealt_{j})" for j in range(count)]
     stem = "set" if result.shattered else "core"
-    return _files(stem, comments, clauses, proof, ("QF_LIA", commands))
+    return formula_texts(stem, comments, clauses, proof, ("QF_LIA", commands))
 
 
 def formula_files(result: Dimension | Shattering, budget: Budget) -> dict[str, str]:

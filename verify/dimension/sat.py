@@ -30,8 +30,8 @@ class _TimedFormula(Formula):
         self._budget = budget
 
     def variable(self) -> int:
-        if self.variables % 256 == 1 and self._budget.expired:
-            raise Undecided("the time limit ran out while the formula was being built")
+        if self.variables % 256 == 1:
+            self._budget.check("the time limit ran out while the formula was being built")
         return super().variable()
 
 

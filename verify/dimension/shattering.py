@@ -108,8 +108,7 @@ class _Subsets:
         self.failing = self.everyone = (1 << len(given)) - 1
 
     def _in_time(self, value: Value) -> Value:
-        if self._budget.expired:
-            raise Undecided("the time limit ran out before the set was decided")
+        self._budget.check("the time limit ran out before the set was decided")
         return value
 
     def _shares(self, present: int, wanted: int) -> list[list[int]]:

@@ -1,16 +1,13 @@
 """Refutes clauses, with the hints that let Certificates/UnitPropagation.v follow the proof."""
 
-import tempfile
 from collections.abc import Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
-import pysolvers
-
 from verify.errors import InputError, Undecided
 from verify.formal.clauses import Clause
 from verify.runtime.budget import Budget
-from verify.solvers.sat import Solver
+from verify.solvers.sat import HINTED_PROOFS, Solver
 
 MAX_SECONDS = 120
 MAX_PROOF_BYTES = 50_000_000  # more would give far too large a Coq file
@@ -48,19 +45,8 @@ def refutation(clauses: Sequence[Clause]) -> list[Lemma] | None:
     ]
 
 
-class _HintingSolver(Solver):
-    """Its proof is LRAT as text, which CaDiCaL must be told before it is given the file."""
-
-    def __init__(self) -> None:
-        super().__init__(options={"lrat": 1, "binary": 0})
-        cadical = self._cadical
-        cadical.prfile = tempfile.TemporaryFile()  # noqa: SIM115  # closed with the solver
-        cadical.prfp = pysolvers.cadical195_tracepr(cadical.cadical, cadical.prfile)
-
-
 def _lrat(clauses: list[list[int]]) -> bytes | None:
-    with _HintingSolver() as solver:
-        solver.add(clauses)
+    with Solver(clauses, prove=True, options=HINTED_PROOFS) as solver:
         try:
             if solver.solve(Budget(MAX_SECONDS)):
                 return None

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from verify.claims.framework import Claim, Json
-from verify.errors import EngineFault, InputError
+from verify.errors import InputError
 from verify.io.files import read_json
+from verify.solvers.export import confirmed
 from verify.trusted.recheck import Ruling, envelope, recheck
 
 
@@ -16,14 +17,6 @@ def certify(claim: Claim[Any], instance: Json) -> Json:
     evidence = find(instance) if find else {}
     certificate = envelope("counterexample", claim=claim.id, instance=instance, evidence=evidence)
     return json.loads(json.dumps(certificate))
-
-
-def confirmed(certificate: Json) -> Ruling:
-    if not (verdict := recheck(certificate)):
-        raise EngineFault(
-            f"the certificate of {certificate.get('claim', 'Ndim')} is invalid: {verdict.reason}"
-        )
-    return verdict
 
 
 def kept_or_new(claim: Claim[Any], instance: Json, earlier: Iterable[Path]) -> tuple[Json, Ruling]:

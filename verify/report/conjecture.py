@@ -25,7 +25,6 @@ from verify.multilayer.configurations import format_bits, from_active
 from verify.multilayer.dynamics import scores
 from verify.multilayer.network import Network
 from verify.plurals import counted
-from verify.report.certificates import confirmed
 from verify.report.citation import made_by
 from verify.report.dossier import (
     CERTIFICATE,
@@ -39,6 +38,7 @@ from verify.report.ledger import PAGE_SUFFIXES, PageKind
 from verify.report.naming import rule_names
 from verify.report.pictures import DYNAMICS, network_picture
 from verify.report.stored import Json
+from verify.solvers.export import confirmed
 from verify.trusted.witness import read_configuration
 
 _MOST_MEMBERS, _MOST_SCORE_COLUMNS = 40, 8

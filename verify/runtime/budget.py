@@ -74,9 +74,9 @@ class Budget:
     def expired(self) -> bool:
         return self.remaining == 0
 
-    def check(self) -> None:
+    def check(self, message: str = "undecided within the time limit") -> None:
         if self.remaining == 0:
-            raise Undecided("undecided within the time limit")
+            raise Undecided(message)
 
     def at_most(self, seconds: float | None) -> "Budget":
         """A budget for one step, which ends no later than this one."""

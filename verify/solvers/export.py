@@ -1,10 +1,12 @@
 """Formulas, proofs and certificates as files for other programs."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from verify.errors import EngineFault
 from verify.io.files import PathLike, write_text
+from verify.trusted.recheck import Ruling, recheck
 
 
 def _variable_count(clauses: Sequence[Sequence[int]]) -> int:
@@ -17,11 +19,6 @@ def _line(literals: Iterable[int]) -> str:
 
 def _commented(mark: str, comments: Iterable[str]) -> str:
     return "".join(f"{mark} {line}\n" for comment in comments for line in comment.splitlines())
-
-
-def smtlib_text(logic: str, commands: Iterable[str], comments: Iterable[str] = ()) -> str:
-    script = [f"(set-logic {logic})", *commands, "(check-sat)\n"]
-    return _commented(";", comments) + "\n".join(script)
 
 
 def dimacs_text(clauses: Sequence[Sequence[int]], comments: Iterable[str] = ()) -> str:
@@ -40,6 +37,29 @@ def drat_text(clauses: Sequence[Sequence[int]], proof: bytes) -> str:
         literals = (-(code // 2 + 1) if code % 2 else code // 2 + 1 for code in codes)
         lines.append(("d " if deletion else "") + _line(literals))
     return "".join(lines) + "0\n"
+
+
+def formula_texts(
+    stem: str,
+    comments: list[str],
+    clauses: Sequence[Sequence[int]],
+    proof: bytes | None,
+    smt: tuple[str, Iterable[str]] | None = None,
+) -> Iterator[tuple[str, str]]:
+    """Each file's name and text. `smt` is a logic and commands; the last comment is not for it."""
+    yield f"{stem}.cnf", dimacs_text(clauses, comments)
+    if proof is not None:
+        yield f"{stem}.drat", drat_text(clauses, proof)
+    if smt:
+        script = [f"(set-logic {smt[0]})", *smt[1], "(check-sat)\n"]
+        yield f"{stem}.smt2", _commented(";", comments[:-1]) + "\n".join(script)
+
+
+def confirmed(certificate: dict[str, Any]) -> Ruling:
+    """`recheck`, for a certificate that we made ourselves."""
+    if not (ruling := recheck(certificate)):
+        raise EngineFault(f"the certificate failed its own check: {ruling.reason}")
+    return ruling
 
 
 def write_certificate(path: PathLike, certificate: dict[str, Any]) -> None:

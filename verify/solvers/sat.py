@@ -1,5 +1,6 @@
 """CaDiCaL under a time limit and Ctrl-C, with an optional DRAT proof."""
 
+import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -9,7 +10,7 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from verify.errors import Undecided
-from verify.runtime.budget import Budget
+from verify.runtime.budget import NO_LIMIT, Budget
 
 # CaDiCaL cannot be stopped from outside, so it runs in slices. They adapt only when slow, which
 # keeps the models and proofs of small formulas the same from run to run.
@@ -21,6 +22,8 @@ _CLAUSES_AT_ONCE = 50_000
 # Options for a proof that must outlast earlier questions to the same solver. These two techniques
 # remove clauses and put them back for a later question, which DRAT cannot express.
 INCREMENTAL_PROOFS = {"elim": 0, "decompose": 0}
+# Options for a proof in LRAT, as text: each lemma names the clauses that it follows from.
+HINTED_PROOFS = {"lrat": 1, "binary": 0}
 
 
 class Solver:
@@ -31,15 +34,17 @@ class Solver:
         clauses: Iterable[Sequence[int]] = (),
         prove: bool = False,
         options: Mapping[str, int] | None = None,
-        budget: Budget | None = None,
+        budget: Budget = NO_LIMIT,
     ) -> None:
-        self._cadical = Cadical195(with_proof=prove)
-        self._cadical.configure({"quiet": 1, **(options or {})})
+        self._cadical = cadical = Cadical195()
+        cadical.configure({"quiet": 1, **(options or {})})
+        if prove:  # only now, as the options set the proof's format
+            cadical.prfile = tempfile.TemporaryFile()  # noqa: SIM115  # closed with the solver
+            cadical.prfp = pysolvers.cadical195_tracepr(cadical.cadical, cadical.prfile)
         self._assumptions: list[int] = []
         pending = iter(clauses)
         while some := list(islice(pending, _CLAUSES_AT_ONCE)):
-            if budget and budget.expired:
-                raise Undecided("the time limit ran out while the formula was being loaded")
+            budget.check("the time limit ran out while the formula was being loaded")
             self.add(some)
 
     def __enter__(self) -> Self:
@@ -53,11 +58,11 @@ class Solver:
         for clause in clauses:
             add_clause(handle, clause)
 
-    def solve(self, budget: Budget | None = None, assumptions: Iterable[int] = ()) -> bool:
+    def solve(self, budget: Budget = NO_LIMIT, assumptions: Iterable[int] = ()) -> bool:
         """Whether there is a model. Raises Undecided when the budget runs out."""
         self._assumptions = list(assumptions)
         conflicts = min(_SLICE_CONFLICTS, 100 + _SLICE_WORK // (self._cadical.nof_clauses() + 1))
-        while budget is None or not budget.expired:
+        while not budget.expired:
             started = time.thread_time()
             self._cadical.conf_budget(conflicts)
             # The 0 leaves SIGINT to Python. python-sat's own handler jumps out of the solver.
@@ -77,7 +82,7 @@ class Solver:
         return pysolvers.cadical195_core(self._cadical.cadical, self._assumptions) or []
 
     def proof(self) -> bytes:
-        """Binary DRAT, after a no. It is empty when unit propagation refutes the clauses."""
+        """After a no, in binary DRAT by default. Empty if unit propagation refutes the clauses."""
         pysolvers.flushpr(self._cadical.prfp)
         self._cadical.prfile.seek(0)
         return self._cadical.prfile.read()
@@ -89,7 +94,7 @@ class Answer(NamedTuple):
 
 
 def solve(
-    clauses: Iterable[Sequence[int]], budget: Budget | None = None, prove: bool = False
+    clauses: Iterable[Sequence[int]], budget: Budget = NO_LIMIT, prove: bool = False
 ) -> Answer:
     """Decide the clauses. Raises Undecided when the budget runs out."""
     with Solver(clauses, prove, budget=budget) as solver:
