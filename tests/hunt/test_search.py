@@ -13,11 +13,10 @@ import verify
 from verify.census.classes import graph_classes
 from verify.hunting import judge, search
 from verify.hunting.climbing import Climber, Turn
-from verify.hunting.conjecture import Conjecture
 from verify.hunting.designs import Space, union
 from verify.hunting.gauges import Guide
-from verify.hunting.goals import Objective, refuting
 from verify.hunting.moves import neighbour
+from verify.hunting.questions import Conjecture, Objective
 from verify.hunting.shapes import random_start
 from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
@@ -69,13 +68,13 @@ def test_the_guide_falls_to_zero(text, wanted, far, near, met):
 
 
 def test_unions_find_three_triangles():
-    found = turn(refuting(Conjecture("capacity - ndim <= 5")), Space.of(9, 2), "unions").find
+    found = turn(Conjecture("capacity - ndim <= 5").goal(), Space.of(9, 2), "unions").find
     assert found.values == {"capacity": 18, "ndim": 12}
 
 
 def test_a_climb_is_seeded_and_shrinks_what_it_finds():
     space = Space.of(7, 2)
-    goal = refuting(Conjecture("ndim < 2*n or triangles != 2", "connected"))
+    goal = Conjecture("ndim < 2*n or triangles != 2", "connected").goal()
     found = turn(goal, space, "fresh").find
     assert found == turn(goal, space, "fresh").find
     assert found.rating == (0, 0)
@@ -85,12 +84,12 @@ def test_a_climb_is_seeded_and_shrinks_what_it_finds():
 
 def test_a_sum_over_components_is_never_reported(monkeypatch):
     monkeypatch.setattr(judge.Judge, "_summed", lambda _self, _name, designs: [99] * len(designs))
-    assert turn(refuting(Conjecture("ndim <= 2*n")), Space.of(7, 2), "fresh", 0.1).find is None
+    assert turn(Conjecture("ndim <= 2*n").goal(), Space.of(7, 2), "fresh", 0.1).find is None
 
 
 def test_an_open_interval_is_no_value(monkeypatch):
     monkeypatch.setattr("verify.hunting.listed.dimension_bounds", lambda *_: (1, 2))
-    for goal in refuting(Conjecture("ndim > 50")), Objective("ndim", None, greatest=True).goal():
+    for goal in Conjecture("ndim > 50").goal(), Objective("ndim", None, "maximise").goal():
         assert turn(goal, Space.of(14, 2), "fresh", 0.1).find is None
 
 

@@ -12,7 +12,7 @@ from verify.runtime.pool import Failure, run_all
 
 
 def audit(
-    drawn: Sequence[Sequence[Any]], workers: int, progress: Callable[[int, int], None] | None
+    drawn: Sequence[Sequence[Any]], workers: int | None, progress: Callable[[int, int], None] | None
 ) -> None:
     """Return only if SAT gives each (lot, dimension, instance key) that dimension.
 

@@ -28,23 +28,26 @@ def measurements(batch: Batch, budget: Budget, *, brute_force: bool = False) -> 
     )
 
 
-class Condition:
-    def __init__(self, statement: Statement) -> None:
-        if not isinstance(statement, str) and not callable(statement):
-            raise InputError("a condition is an expression or a function of networkx layers")
-        self._test = test = Expression(statement) if isinstance(statement, str) else statement
-        self.is_text = isinstance(test, Expression)
-        if isinstance(test, Expression):
-            self.text, self.names = test.text, test.names
-        else:
-            self.text, self.names = getattr(test, "__name__", repr(test)), []
+class Query:
+    """What a user asks of each instance: an expression, or a function of networkx layers."""
 
+    NOUN, LANGUAGE = "condition", Expression
+
+    def __init__(self, given: Any) -> None:
+        if not isinstance(given, str) and not callable(given):
+            raise InputError(f"a {self.NOUN} is an expression or a function of networkx layers")
+        self._given, self.formula = given, self.LANGUAGE(given) if isinstance(given, str) else None
+        self.text = self.formula.text if self.formula else getattr(given, "__name__", repr(given))
+        self.names = self.formula.names if self.formula else []
+
+
+class Condition(Query):
     def holds(self, measured: Measurements, budget: Budget, without: str = "") -> Truths:
         """A row also passes if its truth cannot be told `without` that invariant."""
-        batch, test = measured.batch, self._test
+        batch, test = measured.batch, self.formula
         if not len(batch):
             return np.zeros(0, dtype=np.bool_)
-        if not isinstance(test, Expression):
+        if test is None:
             return np.array(list(map(self.ask, batch.networks(budget))))
         names = tuple(name for name in self.names if name != without)
         kinds, examples = kinds_of(measured, names)
@@ -65,7 +68,7 @@ class Condition:
 
     def ask(self, network: Network) -> bool:
         """A function's answer. Undecided if it rests on an open interval."""
-        answer = settled(self._test, network.to_graphs())
+        answer = settled(self._given, network.to_graphs())
         if not isinstance(answer, bool | np.bool_):
             raise InputError(f"{self.text} must return True or False, not {answer!r}")
         return bool(answer)

@@ -121,7 +121,7 @@ class CensusJob(Job):
 
             self.where = Condition(where)
             named = self.parameters | {"where": self.where.text}
-            self.parameters = named if self.where.is_text else None
+            self.parameters = named if self.where.formula else None
 
     def summarise(self, shard: int, budget: Budget) -> Summary:
         from verify.census.counting import tally
@@ -185,7 +185,7 @@ class CensusJob(Job):
         return census
 
     def audited(
-        self, summary: Summary, workers: int, progress: Callable[[int, int], None] | None
+        self, summary: Summary, workers: int | None, progress: Callable[[int, int], None] | None
     ) -> Census:
         """The result, once SAT agrees on the classes that were drawn."""
         census = self.result(summary)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def conclude_census(
-    job: CensusJob, summary: Summary, workers: int, save: str | None, json: bool
+    job: CensusJob, summary: Summary, workers: int | None, save: str | None, json: bool
 ) -> None:
     with progress_bar("audit by SAT") as update:
         census = job.audited(summary, workers, update)

@@ -7,12 +7,11 @@ from verify.census.scheduling import result_of
 from verify.errors import InputError, Undecided
 from verify.hunting.certify import certificate
 from verify.hunting.climbing import Find
-from verify.hunting.conjecture import Conjecture
 from verify.hunting.designs import Space
 from verify.hunting.extremes import Best, Extremes, ExtremesJob
 from verify.hunting.gauges import approximately
-from verify.hunting.goals import Objective, refuting
 from verify.hunting.judge import Rating
+from verify.hunting.questions import Conjecture, Objective
 from verify.hunting.result import Hunt
 from verify.hunting.search import Search
 from verify.hunting.sweep import HuntJob
@@ -45,7 +44,7 @@ def _counterexample(
     space = search.space
     if found and found.counterexample:
         return _certified(replace(found, scope=str(space)))
-    searched = search.run(refuting(conjecture), small)
+    searched = search.run(conjecture.goal(), small)
     hunt = conjecture.outcome(str(space), by_faces=not space.largest.needs_sat, search=searched)
     for _, find in sorted(search.finds.items()):
         if find.values is not None and find.rating == (0, 0):

@@ -12,10 +12,10 @@ from verify.census.conditions import kinds_of, measurements
 from verify.census.enumerator import enumerator
 from verify.errors import InputError, Undecided
 from verify.hunting.designs import Design, Space, union
-from verify.hunting.goals import Goal
 from verify.hunting.judge import Judge, Rating, seconds_to_solve
 from verify.hunting.listed import exact_values
 from verify.hunting.moves import neighbour
+from verify.hunting.questions import Goal
 from verify.hunting.shapes import random_start
 from verify.runtime.budget import NO_LIMIT, Budget
 

@@ -12,7 +12,7 @@ from verify.census.jobs import Summary
 from verify.dimension.batch import Batch, Key, network_of_key
 from verify.hunting.designs import Space
 from verify.hunting.gauges import approximately
-from verify.hunting.goals import Objective
+from verify.hunting.questions import Objective
 from verify.hunting.result import Searched
 from verify.hunting.sweep import SweepJob, census_values
 from verify.io.origin import header

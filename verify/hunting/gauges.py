@@ -8,6 +8,7 @@ from itertools import pairwise
 from numbers import Rational, Real
 from typing import Any
 
+from verify.census.conditions import Query
 from verify.census.expressions import Evaluator, Expression, Values
 from verify.errors import InputError
 from verify.multilayer.network import Network
@@ -32,24 +33,14 @@ class Formula(Expression):
         return self._number(node, 0)
 
 
-class Quantity:
-    """A formula, or a function from networkx layers to a number."""
-
-    def __init__(self, measure: Measure) -> None:
-        if not isinstance(measure, str) and not callable(measure):
-            raise InputError("a quantity is an expression or a function of networkx layers")
-        self._function = None if isinstance(measure, str) else measure
-        self.formula = Formula(measure) if isinstance(measure, str) else None
-        self.is_text, self.names = bool(self.formula), self.formula.names if self.formula else []
-        name = getattr(measure, "__name__", repr(measure))
-        self.text = self.formula.text if self.formula else name
+class Quantity(Query):
+    NOUN, LANGUAGE = "quantity", Formula
 
     def ask(self, network: Network) -> Fraction:
         """The function's answer. Undecided if it rests on an open interval."""
-        function, answers = self._function, []
-        assert function
+        answers = []
         # `settled` would let a true answer stand on an interval's ends, so it is given none.
-        settled(lambda layers: answers.append(function(layers)), network.to_graphs())
+        settled(lambda layers: answers.append(self._given(layers)), network.to_graphs())
         (number,) = answers
         if not isinstance(number, Real) or not math.isfinite(number):
             raise InputError(f"{self.text} must return a finite number, not {number!r}")

@@ -8,12 +8,11 @@ from verify.census.model import take_model
 from verify.census.scheduling import result_of
 from verify.errors import InputError
 from verify.hunting.beyond import job_of, search_for
-from verify.hunting.conjecture import Conjecture
 from verify.hunting.designs import Space
 from verify.hunting.extremes import Extremes
 from verify.hunting.gauges import Measure
-from verify.hunting.goals import Objective
 from verify.hunting.listed import hunt_listed
+from verify.hunting.questions import Conjecture, Objective
 from verify.hunting.result import Hunt
 from verify.hunting.search import Search
 from verify.multilayer.inputs import as_network
@@ -59,7 +58,7 @@ def maximise(
     That is an expression, or a function from networkx layers to a number. The options are `hunt`'s.
     With `search`, the sizes past a quick census get the best that was found.
     """
-    objective = Objective(quantity, options.pop("where", None), greatest=True)
+    objective = Objective(quantity, options.pop("where", None), "maximise")
     return _answer(objective, (n, k, sigma, master), **options)
 
 
@@ -67,7 +66,7 @@ def minimise(
     quantity: Measure, n: int, k: int, sigma: int | None = None, master: str = "or", **options: Any
 ) -> Extremes:
     """As `maximise`, with the least value."""
-    objective = Objective(quantity, options.pop("where", None), greatest=False)
+    objective = Objective(quantity, options.pop("where", None), "minimise")
     return _answer(objective, (n, k, sigma, master), **options)
 
 

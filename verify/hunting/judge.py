@@ -10,8 +10,8 @@ from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.dimension.faces.table import TooManyOptions
 from verify.errors import InputError, Undecided
 from verify.hunting.designs import Design, Space
-from verify.hunting.goals import Gauge, Goal
 from verify.hunting.listed import exact_values
+from verify.hunting.questions import Gauge, Goal
 from verify.runtime.budget import NO_LIMIT, Budget
 from verify.runtime.waiting import watched
 

@@ -14,7 +14,7 @@ from verify.dimension.faces.table import TooManyOptions
 from verify.dimension.invariants import Measurements
 from verify.dimension.search import solve_within
 from verify.errors import Undecided
-from verify.hunting.conjecture import Conjecture
+from verify.hunting.questions import Conjecture
 from verify.hunting.result import Hunt
 from verify.multilayer.network import Network
 from verify.runtime.budget import DEFAULT_SECONDS, NO_LIMIT, Budget

@@ -11,8 +11,8 @@ from verify.dimension.faces import EXACT_SEARCH_VERTICES
 from verify.errors import EngineFault, InputError
 from verify.hunting.climbing import Climber, Find, Method, Outcome, Turn
 from verify.hunting.designs import Space
-from verify.hunting.goals import Goal
 from verify.hunting.judge import seconds_to_solve
+from verify.hunting.questions import Goal
 from verify.hunting.result import Searched
 from verify.integers import whole_number
 from verify.runtime.budget import Budget

@@ -9,8 +9,8 @@ from verify.census.conditions import measurements
 from verify.census.jobs import Job, Summary
 from verify.dimension.batch import Batch, Key, network_of_key
 from verify.errors import EngineFault
-from verify.hunting.conjecture import Conjecture, Question
 from verify.hunting.designs import Space
+from verify.hunting.questions import Conjecture, Question
 from verify.hunting.result import Hunt
 from verify.multilayer.network import Network
 from verify.runtime.budget import NO_LIMIT, Budget

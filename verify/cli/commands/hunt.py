@@ -64,10 +64,9 @@ def command(
     from verify.cli.hunt_output import conclude
     from verify.hunting.beyond import job_of, search_for
     from verify.hunting.certify import require_certifiable
-    from verify.hunting.conjecture import Conjecture
     from verify.hunting.designs import Space
-    from verify.hunting.goals import Objective
     from verify.hunting.listed import hunt_listed
+    from verify.hunting.questions import Conjecture, Objective
     from verify.hunting.search import Search
 
     if [expression, beyond.maximise, beyond.minimise].count(None) != 2:
@@ -77,8 +76,8 @@ def command(
     question: Conjecture | Objective
     if expression is None:
         refuse_options(context, "with --maximise or --minimise", "page", "certificate")
-        quantity = beyond.maximise or beyond.minimise or ""
-        question = Objective(quantity, where, greatest=beyond.minimise is None)
+        direction = "maximise" if beyond.minimise is None else "minimise"
+        question = Objective(getattr(beyond, direction), where, direction)
     else:
         question = Conjecture(expression, where)
     if out.page or out.certificate:

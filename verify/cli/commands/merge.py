@@ -8,7 +8,6 @@ from verify.cli.census_output import conclude_census, conclude_sample
 from verify.cli.common import refuse_options
 from verify.cli.sweeps import Results
 from verify.io.files import PathLike
-from verify.runtime.cores import available_cores
 
 
 def command(
@@ -26,9 +25,8 @@ def command(
     from verify.census.tally import CensusJob
     from verify.cli.hunt_output import conclude
     from verify.hunting.beyond import job_of
-    from verify.hunting.conjecture import Conjecture
     from verify.hunting.designs import Space
-    from verify.hunting.goals import Objective
+    from verify.hunting.questions import Conjecture, Objective
 
     out.reserve({}, files)
     parts: list[tuple[PathLike, Progress]] = [(file, Progress.load(file)) for file in files]
@@ -45,14 +43,9 @@ def command(
         conclude_sample(sample, merge_parts(sample, parts), out.save, out.json)
     elif kind == "census":
         census = CensusJob(Family.of(**scope), settings["audit"], settings["seed"], where)
-        cores = available_cores(workers)
-        conclude_census(census, merge_parts(census, parts), cores, out.save, out.json)
+        conclude_census(census, merge_parts(census, parts), workers, out.save, out.json)
     else:
         text = settings["expression"]
-        question = (
-            Conjecture(text, where)
-            if kind == "hunt"
-            else Objective(text, where, greatest=kind == "maximise")
-        )
+        question = Conjecture(text, where) if kind == "hunt" else Objective(text, where, kind)
         job = job_of(question, Space.of(**scope))
         conclude(job.result(merge_parts(job, parts)), out)
