@@ -136,7 +136,7 @@ def _outputs(stored: Stored, folder: Path) -> list[Output]:
     outputs = [Output(folder, files)]
     if _are_shipped(stored.papers) and (examples := folder.parent / "small_instances").is_dir():
         instances = {
-            f"{key}.json": d.attachments[d.body.stem + INSTANCE] for key, d in dossiers.items()
+            f"{key}.json": d.attachments[d.page.stem + INSTANCE] for key, d in dossiers.items()
         }
         outputs.append(Output(examples / "counterexamples", instances))
     return outputs
@@ -151,20 +151,18 @@ def _pages(stored: Stored, dossiers: dict[str, Dossier]) -> dict[str, str]:
         Link(page.title[0].lower() + page.title[1:], page.anchor) for page in before + after
     ]
     first = overview_page(stored, contents)
-    sections = {key: dossier.page(alone=False) for key, dossier in dossiers.items()}
+    sections = {key: dossier.section for key, dossier in dossiers.items()}
     papers = [paper for paper in stored.papers if paper.name in stored.check["papers"]]
     letters = [authors_page(paper, stored) for paper in papers]
-    files = markdown_files(
-        [first, *before, *letters, *after, *(d.page() for d in dossiers.values())]
-    )
+    files = {path: text for each in dossiers.values() for path, text in each.files().items()}
+    refutations = [dossier.page for dossier in dossiers.values()]
+    files |= markdown_files([first, *before, *letters, *after, *refutations])
     files["index.html"] = html_text([first, *before, *sections.values(), *letters, *after])
     files[_SUMMARY] = summary
     for paper, letter in zip(papers, letters, strict=True):
         printed = filter(naming.is_printed, stored.claims_of(paper.name))
         evidence = [sections[claim["id"]] for claim in printed if claim["id"] in sections]
         files[f"{letter.stem}.html"] = html_text([letter, *evidence])
-    for dossier in dossiers.values():
-        files |= dossier.files()
     return files
 
 
@@ -174,11 +172,12 @@ def _summary(stored: Stored, dossiers: dict[str, Dossier]) -> str:
         own = {"in_paper": naming.is_printed(claim), "formal": claim.get("formal")}
         claims.append({key: claim[key] for key in _COPIED} | own)
         if dossier := dossiers.get(claim["id"]):
+            certificate = dossier.page.stem + CERTIFICATE
             claims[-1] |= {
                 "refutation": claim.get("refutation"),
                 "counterexample": claim["counterexample"]["instance"],
-                "page": f"{dossier.body.stem}.md",
-                "certificate": dossier.certificate and dossier.body.stem + CERTIFICATE,
+                "page": f"{dossier.page.stem}.md",
+                "certificate": certificate if certificate in dossier.attachments else None,
             }
     document = {
         "format": "verify-report",

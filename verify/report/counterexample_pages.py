@@ -27,7 +27,7 @@ from verify.report import naming
 from verify.report.certificates import kept_or_new
 from verify.report.citation import made_by
 from verify.report.claim_pages import stored_blocks
-from verify.report.dossier import CERTIFICATE, Dossier, local_name, origin_blocks, recheck_blocks
+from verify.report.dossier import CERTIFICATE, Dossier, enclosures, local_name, recheck_blocks
 from verify.report.pictures import DYNAMICS, network_picture
 from verify.report.stored import Json, Stored
 from verify.trusted.counterexample import CHECKERS
@@ -67,11 +67,10 @@ def dossier_of(claim: Json, stored: Stored, earlier: Sequence[Path]) -> Dossier:
         *confirmation,
     ]
     page = Page(stem, naming.counterexample_anchor(claim), _title(claim), blocks)
-    origin = origin_blocks(
-        ["Generated from ", Code(stored.check["command"]), f", run with {made_by(stored.check)}."]
-    )
+    run = stored.check
+    origin = ["Generated from ", Code(run["command"]), f", run with {made_by(run)}."]
     fields = instance if isinstance(instance, dict) else {"instance": instance}
-    return Dossier(page, fields | {"refutes": claim["id"]}, certificate, origin)
+    return Dossier(page, origin, enclosures(stem, fields | {"refutes": claim["id"]}, certificate))
 
 
 def _illustration(

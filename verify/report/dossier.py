@@ -1,33 +1,19 @@
-"""A counterexample's page with the files that go with it, for the papers and for `hunt` alike."""
+"""A page that can be sent alone, with its files: a counterexample's, or a network's."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from verify.document.blocks import (
-    Block,
-    Command,
-    File,
-    Heading,
-    Page,
-    Paragraph,
-    Text,
-    listed,
-)
+from verify.document.blocks import Block, Command, File, Heading, Page, Paragraph, Text, listed
 from verify.document.html import html_text
 from verify.document.latex import latex_text
+from verify.document.markdown import markdown_files
 from verify.io.origin import command_line
 from verify.report.naming import rule_names
 from verify.report.stored import Json
 from verify.trusted.recheck import Ruling
 
 INSTANCE, CERTIFICATE = ".instance.json", ".certificate.json"
-_ATTACHMENTS = {
-    INSTANCE: "the instance",
-    CERTIFICATE: "the certificate",
-    ".tex": "this page in LaTeX and TikZ",
-}
 
 
 def local_name(path: str) -> str:
@@ -49,35 +35,25 @@ def recheck_blocks(stem: str, verdict: Ruling, claim: str = "") -> list[Block]:
     ]
 
 
-@dataclass(frozen=True)
+def enclosures(stem: str, instance: Json, certificate: Json | None) -> Iterator[File]:
+    yield File("the instance", stem + INSTANCE, json.dumps(instance) + "\n")
+    if certificate:
+        text = json.dumps(certificate, separators=(",", ":")) + "\n"
+        yield File("the certificate", stem + CERTIFICATE, text)
+
+
 class Dossier:
-    body: Page
-    instance: Json
-    certificate: Json | None
-    origin: Sequence[Block]  # what a page needs in order to be cited on its own
-
-    @cached_property
-    def attachments(self) -> dict[str, str]:
-        stem, whole = self.body.stem, replace(self.body, blocks=[*self.body.blocks, *self.origin])
-        files = {stem + INSTANCE: json.dumps(self.instance) + "\n"}
-        if self.certificate:
-            files[stem + CERTIFICATE] = json.dumps(self.certificate, separators=(",", ":")) + "\n"
-        return files | {f"{stem}.tex": latex_text(whole)}
-
-    def page(self, alone: bool = True) -> Page:
-        links = [
-            File(_ATTACHMENTS[path.removeprefix(self.body.stem)], path, content)
-            for path, content in self.attachments.items()
-        ]
-        files = Paragraph(["Files: ", listed(links), "."])
-        return replace(
-            self.body, blocks=[*self.body.blocks, files, *(self.origin if alone else ())]
-        )
+    def __init__(self, body: Page, origin: Text, enclosed: Iterable[File]) -> None:
+        """`origin` is what the page needs in order to be cited on its own."""
+        source = Heading("Source"), Paragraph(origin)
+        latex = latex_text(replace(body, blocks=[*body.blocks, *source]))
+        links = [*enclosed, File("this page in LaTeX and TikZ", f"{body.stem}.tex", latex)]
+        self.attachments = {link.path: link.content or "" for link in links}
+        blocks = [*body.blocks, Paragraph(["Files: ", listed(links), "."])]
+        self.section = replace(body, blocks=blocks)  # of the report, which names its own sources
+        self.page = replace(body, blocks=[*blocks, *source])
 
     def files(self) -> dict[str, str]:
-        """All but the Markdown and its picture, whose links depend on the other pages."""
-        return {f"{self.body.stem}.html": html_text([self.page()]), **self.attachments}
-
-
-def origin_blocks(sentence: Text) -> list[Block]:
-    return [Heading("Source"), Paragraph(sentence)]
+        """Among other pages, write the Markdown again with them, so that its links reach them."""
+        html = {f"{self.page.stem}.html": html_text([self.page])}
+        return html | self.attachments | markdown_files([self.page])

@@ -2,27 +2,13 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from verify import __version__
 from verify.dimension.explanation import Explanation, explain
 from verify.dimension.result import Dimension
-from verify.document.blocks import (
-    Block,
-    File,
-    Heading,
-    Page,
-    Paragraph,
-    Picture,
-    Strong,
-    Table,
-    listed,
-)
+from verify.document.blocks import Block, File, Heading, Page, Paragraph, Picture, Strong, Table
 from verify.document.drawing import Panel, svg
-from verify.document.html import html_text
-from verify.document.latex import latex_text
-from verify.document.markdown import markdown_files
 from verify.document.text import visible
 from verify.io.files import PathLike
 from verify.io.spreadsheet import write_rows
@@ -31,13 +17,13 @@ from verify.multilayer.sample_size import Rate
 from verify.papers.multilayer.one_network import tables
 from verify.papers.multilayer.one_network.pictures import MOST_LAYERS, RING_VERTICES, Artist
 from verify.plurals import counted
-from verify.report.dossier import origin_blocks
+from verify.report.dossier import Dossier
 from verify.report.ledger import PageKind
 from verify.report.naming import rule_names
 
 _NETWORK, _LAYERS, _GROUP, _CHARTS = ".svg", ".layers.svg", ".group.svg", ".charts.svg"
-_TEX, _CSV = ".tex", ".vertices.csv"
-FILES = PageKind("network", (".html", ".md", _TEX, _CSV, _NETWORK, _LAYERS, _GROUP, _CHARTS))
+_CSV = ".vertices.csv"
+FILES = PageKind("network", (".html", ".md", ".tex", _CSV, _NETWORK, _LAYERS, _GROUP, _CHARTS))
 _NAMES_ROOM, _MOST_GROUPS, _MOST_ROWS, _MOST_DEGREES = 360, 12, 16, 8
 
 
@@ -65,22 +51,14 @@ def write_page(
         *([pictures[_CHARTS]] if _CHARTS in pictures else []),
         *_gap(explanation, pictures),
         *_learning(explanation.dimension, (epsilon, delta, beta), examples),
-        *origin_blocks(_origin(explanation)),
     ]
-    title = f"The Natarajan dimension of {name or 'a network'}"
-    page = Page(stem, FILES.stem, title, blocks)
-    files = {stem + _TEX: latex_text(page), stem + _CSV: _csv(explanation)}
+    page = Page(stem, FILES.stem, f"The Natarajan dimension of {name or 'a network'}", blocks)
     main = next(iter(pictures.values()))
-    files[main.path] = svg(main.panels, main.caption)
-    meanings = {
-        _TEX: "this page in LaTeX and TikZ",
-        _CSV: "every vertex as CSV",
-        _NETWORK: "the main picture",
-    }
-    links = [File(text, stem + end, files[stem + end]) for end, text in meanings.items()]
-    page = replace(page, blocks=[*blocks, Paragraph(["Files: ", listed(links), "."])])
-    files = {f"{stem}.html": html_text([page])} | files | markdown_files([page])
-    return FILES.output(path, files).write(force)
+    enclosed = [
+        File("every vertex as CSV", stem + _CSV, _csv(explanation)),
+        File("the main picture", main.path, svg(main.panels, main.caption)),
+    ]
+    return FILES.output(path, Dossier(page, _origin(explanation), enclosed).files()).write(force)
 
 
 def _headline(explanation: Explanation) -> Iterator[Block]:
