@@ -4,7 +4,7 @@ import pytest
 
 from verify.errors import InputError
 from verify.io import tables
-from verify.io.spreadsheet import write_csv
+from verify.io.spreadsheet import csv_text
 from verify.io.tables import column_finder, parse_table, read_table
 
 ROWS = [("a", "b", "c"), ("1", "2", "3"), ("4", "5", "6")]
@@ -61,10 +61,9 @@ def test_an_exact_spelling_beats_another_case():
     assert [find("a"), find("A"), find("b"), find("c")] == [1, 0, 2, -1]
 
 
-def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
+def test_formulas_stay_text_and_numbers_stay_numbers():
     rows = [["=1+1", -3], [" @x", 0.5], ['a;=1,"b"', None]]
-    write_csv(tmp_path / "f.csv", ["+h", "n"], rows)
-    text = (tmp_path / "f.csv").read_text()
+    text = csv_text(["+h", "n"], rows)
     assert list(csv.reader(text.splitlines())) == [
         ["'+h", "n"],
         ["'=1+1", "-3"],

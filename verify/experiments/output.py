@@ -19,7 +19,7 @@ from verify.document.markdown import markdown_files
 from verify.experiments.results import Figure
 from verify.experiments.trends import RULE
 from verify.io.files import PathLike, write_text
-from verify.io.spreadsheet import write_csv
+from verify.io.spreadsheet import csv_text
 from verify.multilayer import TITLE
 
 
@@ -39,7 +39,7 @@ def write_figure(figure: Figure, folder: PathLike, command: str = "", credit: st
         for x, *measured in map(astuple, curve.points)
     )
     header = ["panel", "series", "x_name", "x", "y_name", "mean", "standard_deviation", "repeats"]
-    write_csv(table, header + extra, rows)
+    write_text(table, csv_text(header + extra, rows))
     write_text(plot, svg_of(figure))
     write_text(page, _page(figure, command, credit))
 

@@ -72,7 +72,7 @@ class Conjecture(Question):
         return rows, rows[~self.conclusion.holds(measured, budget)]
 
     def goal(self) -> Goal:
-        premise = self.premise and _nearness(self.premise, True)
+        premise = _nearness(self.premise, True) if self.premise else None
         return Goal(premise, _nearness(self.conclusion, False), 0.0)
 
 
@@ -93,4 +93,4 @@ class Objective(Question):
         measure: Callable[[Any], Any] = formula.value if formula else self.quantity.ask
         names = tuple(self.quantity.names)
         gain = Gauge(lambda given: sign * approximately(measure(given)), names, bool(formula))
-        return Goal(self.premise and _nearness(self.premise, True), gain, None)
+        return Goal(_nearness(self.premise, True) if self.premise else None, gain, None)

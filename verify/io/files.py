@@ -157,14 +157,8 @@ def _open_text(scratch: Path) -> TextIO:
     return scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="")
 
 
-@contextmanager
-def writing_text(path: PathLike) -> Iterator[TextIO]:
-    with replacing(path) as scratch, _open_text(scratch) as file:
-        yield file
-
-
 def write_text(path: PathLike, text: str) -> None:
-    with writing_text(path) as file:
+    with replacing(path) as scratch, _open_text(scratch) as file:
         file.write(text)
 
 

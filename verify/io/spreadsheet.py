@@ -2,9 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from typing import IO
-
-from verify.io.files import PathLike, writing_text
+from io import StringIO
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -18,14 +16,8 @@ def text_cell(value: object) -> object:
     return value
 
 
-def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write the rows as they come; the file appears whole or not at all."""
-    with writing_text(path) as file:
-        write_rows(file, header, rows)
-
-
-def write_rows(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     # Quoting all text keeps it in one cell in spreadsheets that split at semicolons too.
-    writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(text_cell, header))
-    writer.writerows(map(text_cell, row) for row in rows)
+    writer = csv.writer(text := StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(text_cell, row) for row in (header, *rows))
+    return text.getvalue()

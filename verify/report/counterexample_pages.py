@@ -18,6 +18,7 @@ from verify.document.blocks import (
     Page,
     Paragraph,
     Strong,
+    Text,
     listed,
 )
 from verify.errors import InputError
@@ -68,7 +69,7 @@ def dossier_of(claim: Json, stored: Stored, earlier: Sequence[Path]) -> Dossier:
     ]
     page = Page(stem, naming.counterexample_anchor(claim), _title(claim), blocks)
     run = stored.check
-    origin = ["Generated from ", Code(run["command"]), f", run with {made_by(run)}."]
+    origin: Text = ["Generated from ", Code(run["command"]), f", run with {made_by(run)}."]
     fields = instance if isinstance(instance, dict) else {"instance": instance}
     return Dossier(page, origin, enclosures(stem, fields | {"refutes": claim["id"]}, certificate))
 

@@ -127,13 +127,13 @@ def _header(learned: Learned) -> list[str]:
 
 
 def _write(learned: Learned, out: str) -> None:
-    from verify.io.spreadsheet import write_csv
+    from verify.io.spreadsheet import csv_text
 
     if Path(out).suffix.lower() == ".json":
         write_text(out, json.dumps(learned.to_json()) + "\n")
     else:
         rows = ([learned.network.name(v), *own] for v, own in enumerate(learned.thresholds) if own)
-        write_csv(out, _header(learned), rows)
+        write_text(out, csv_text(_header(learned), rows))
     notice(f"wrote {out}")
 
 

@@ -1,6 +1,5 @@
 """The page of one network: its dimension, where the gap to kσ comes from, and sample sizes."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from verify.document.blocks import Block, File, Heading, Page, Paragraph, Pictur
 from verify.document.drawing import Panel, svg
 from verify.document.text import visible
 from verify.io.files import PathLike
-from verify.io.spreadsheet import write_rows
+from verify.io.spreadsheet import csv_text
 from verify.multilayer import TITLE
 from verify.multilayer.sample_size import Rate
 from verify.papers.multilayer.one_network import tables
@@ -189,13 +188,12 @@ def _vertex_table(explanation: Explanation) -> Iterator[Table]:
 
 
 def _csv(explanation: Explanation) -> str:
-    labels, text = tables.group_labels(explanation), io.StringIO()
+    labels = tables.group_labels(explanation)
     rows = (
         (visible(v.name), v.capacity, v.at_least, v.at_most, v.held, labels.get(v.number))
         for v in explanation.vertices
     )
-    write_rows(text, ("name", "capacity", "at_least", "at_most", "in_set_found", "group"), rows)
-    return text.getvalue()
+    return csv_text(("name", "capacity", "at_least", "at_most", "in_set_found", "group"), rows)
 
 
 def _origin(explanation: Explanation) -> str:
