@@ -7,7 +7,7 @@ import z3
 from pysat.examples.genhard import PHP
 
 from verify.errors import Undecided
-from verify.runtime.budget import Budget
+from verify.runtime.budget import NO_LIMIT, Budget
 from verify.solvers import smt
 from verify.solvers.export import dimacs_text
 from verify.solvers.sat import Solver, solve
@@ -15,11 +15,11 @@ from verify.solvers.sat import Solver, solve
 ENDLESS = PHP(15).clauses
 
 
-def by_cadical(clauses, budget=None):
+def by_cadical(clauses, budget=NO_LIMIT):
     return solve(clauses, budget).model is not None
 
 
-def by_z3(clauses, budget=None):
+def by_z3(clauses, budget=NO_LIMIT):
     solver = z3.Solver()
     solver.from_string(dimacs_text(clauses))
     return smt.check(solver, budget)
