@@ -58,7 +58,8 @@ def formula_texts(
 def confirmed(certificate: dict[str, Any]) -> Ruling:
     """`recheck`, for a certificate that we made ourselves."""
     if not (ruling := recheck(certificate)):
-        raise EngineFault(f"the certificate failed its own check: {ruling.reason}")
+        subject = certificate.get("claim", "this answer")
+        raise EngineFault(f"the certificate of {subject} failed its own check: {ruling.reason}")
     return ruling
 
 
