@@ -1,6 +1,7 @@
 """The tree search and its rechecker, against the exact search and the literal definition."""
 
 import random
+from dataclasses import replace
 from itertools import combinations, product
 
 import networkx as nx
@@ -15,16 +16,20 @@ from verify.dimension.large.groups import GroupProver
 from verify.dimension.large.interval import interval
 from verify.dimension.large.trees import complete, part
 from verify.dimension.large.trees.complete import CompleteSearch
-from verify.dimension.large.trees.part import Part, slots_in
+from verify.dimension.large.trees.part import Part, slots_in, suits_trees
 from verify.dimension.large.trees.probes import Probes
+from verify.dimension.large.windows import Window
 from verify.dimension.search import search
-from verify.errors import InputError, Undecided
+from verify.errors import EngineFault, InputError, Undecided
 from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
-from verify.trusted import options
+from verify.solvers.sat import solve
+from verify.trusted import drat, options
+from verify.trusted.cnf import Formula
 from verify.trusted.cover import check_cover
 from verify.trusted.definition import Oracle
 from verify.trusted.drat import pack_proof, unpack_proof
+from verify.trusted.group import overfull
 from verify.trusted.instance import Invalid, parse_instance
 
 UNTIL_EXACT = 600  # seconds; the bounds meet long before
@@ -68,10 +73,9 @@ def test_trees_find_the_exact_dimension_and_a_proof_of_it():
         cover = cover_by_capacities(network, Budget()) if trial % 2 else Cover(network)
         if not (asked := whole_part(cover)) or not (exact := search(network).ndim):
             continue
-        for choice in (
-            CompleteSearch(asked, exact, 1 + trial % 3).run(Budget()),
-            Probes(asked, trial).reach(exact, Budget(UNTIL_EXACT)),
-        ):
+        found = CompleteSearch(asked, exact, 1 + trial % 3).run(Budget())
+        assert found is not None  # or else the probes would never end
+        for choice in found, Probes(asked, trial).reach(exact, Budget(UNTIL_EXACT)):
             members = asked.witness(choice).members()
             assert len(members) == slots_in(choice) == exact
             assert is_valid_witness(network, members)
@@ -131,7 +135,93 @@ def test_every_share_that_a_corner_allows_has_an_option_that_covers_no_more():
     assert shares > 1000
 
 
+def test_a_fact_about_some_of_the_slots_agrees_with_the_formula():
+    rng, refuted = random.Random(0), 0
+    for network in small_networks(150, 5, 4):
+        cover, narrowed = Cover(network), Cover(network)
+        listed = {v: [s for s in cover.slots(v) if rng.random() < 0.7] for v in cover.sides}
+        narrowed.slots, narrowed.capacity = listed.get, lambda v, own=listed: len(own[v])
+        if not (asked := whole_part(narrowed)):
+            continue
+        most, fact = len(asked.slots), None
+        while (refuting := CompleteSearch(asked, most, 1)).run(Budget()) is None:
+            most, fact = most - 1, refuting.fact()
+        if fact:
+            refuted += 1
+            shape = Window(cover, asked.vertices, set(asked.slots), []).shape
+            clauses = overfull(shape, most, Formula()).formula.clauses
+            assert solve(clauses, Budget(), prove=True).proof is not None
+            cover.add(fact)
+            assert bound_of(network, cover.evidence()[1]) == cover.upper
+    assert refuted > 30
+
+
+def test_a_fact_about_some_of_a_vertex_s_slots_is_no_ceiling_on_all():
+    layers = [[], [[0, 1]], [[0, 2], [0, 3]]]
+    network = Network.from_json({"n": 4, "layers": layers, "unknown": [0]})
+    assert search(network).ndim == 2
+    facts = [{"slots": [0, 1], "most": 1}, {"slots": [0, 1, 2], "most": 1, "given": [0], "tree": 0}]
+    with pytest.raises(Invalid, match="leaves a case open"):
+        bound_of(network, {"version": 3, "facts": facts, "sum": [1], "proofs": [pack_proof(b"")]})
+
+
 SHORT = gnp(7, 5, 0.4, 1)
+STORED_TREE = (
+    "eAEti4ENwAAIwqig/588toxoggWzwmIOmwFzS9nNnL9hKva0"
+    "us05/l5yqTYSvAuL6rQpSNSkoqVeIbJf0NT8vo4HU38BIg=="
+)
+
+
+def test_a_stored_tree_stays_valid():
+    """It fails if the options or their order change."""
+    assert bound_of(SHORT, evidence_against(SHORT, 25) | {"proofs": [STORED_TREE]}) == 24
+
+
+def test_a_table_may_be_rechecked_in_parts(monkeypatch):
+    monkeypatch.setattr("verify.trusted.tree._WORDS_AT_ONCE", 0)
+    network = gnp(9, 6, 0.3, 1)
+    exact = search(network).ndim
+    assert bound_of(network, evidence_against(network, exact + 1)) == exact
+
+
+def test_sixteen_vertices_may_be_in_reach():
+    """A star on the first nine adds one slot, and moves the rest to the highest bits."""
+    star = nx.star_graph(options.MAX_REACH - SHORT.n - 1)
+    shifted = ([(u + len(star), v + len(star)) for u, v in layer] for layer in SHORT.layers)
+    layers = [[*star.edges, *layer] for layer in shifted]
+    network = Network.from_json({"n": 16, "layers": layers, "unknown": [0, *range(len(star), 16)]})
+    asked = whole_part(cover_by_capacities(network, Budget()))
+    members = asked.witness(CompleteSearch(asked, 25).run(Budget())).members()
+    assert len(members) == 25
+    assert is_valid_witness(network, members)
+    assert bound_of(network, evidence_against(network, 26)) == 25
+
+
+def test_nothing_is_put_past_the_ends_of_the_kernel_s_arrays(monkeypatch):
+    for k in 8, 9:
+        layers = [[[0, u]] for u in range(1, k + 1)]
+        cover = Cover(Network.from_json({"n": k + 1, "layers": layers, "unknown": [0]}))
+        assert suits_trees(cover, [0]) == (k == 8)
+    monkeypatch.setattr(part, "_MOST_ROWS", 10)
+    with pytest.raises(options.TooMany):
+        evidence_against(SHORT, 25)
+
+
+def test_a_tree_that_is_too_long_for_a_certificate_is_no_fact(monkeypatch):
+    refuting = CompleteSearch(whole_part(cover_by_capacities(SHORT, Budget())), 25)
+    assert refuting.run(Budget()) is None
+    monkeypatch.setattr(drat, "MAX_PROOF_BYTES", 10)
+    assert refuting.fact() is None
+
+
+def test_there_is_no_answer_while_a_worker_has_a_case():
+    refuting = CompleteSearch(whole_part(cover_by_capacities(SHORT, Budget())), 25, 2)
+    slow, quick = refuting._workers
+    slow.piece = bytearray()
+    refuting._work(quick, Budget())
+    assert refuting._top is None
+    with pytest.raises(Undecided):
+        refuting.run(Budget(0))
 
 
 def test_a_search_may_be_stopped_and_asked_again(monkeypatch):
@@ -251,3 +341,10 @@ def test_the_exact_search_s_answer_is_certified_by_a_tree():
     stored = certificate(ndim(gnp(9, 6, 0.3, 1)))
     assert "tree" in stored["upper_evidence"]["facts"][-1]
     assert recheck(stored).statement.startswith(f"Ndim = {stored['lower']} ")
+
+
+def test_a_tree_search_exposes_an_answer_that_is_too_low():
+    right = ndim(gnp(9, 6, 0.3, 1))
+    wrong = replace(right, witness=right.witness[:-1], upper=right.upper - 1, upper_evidence=None)
+    with pytest.raises(EngineFault, match="the tree search shattered"):
+        certificate(wrong)
