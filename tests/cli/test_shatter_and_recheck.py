@@ -70,7 +70,7 @@ def test_the_input_is_never_overwritten(cli, network):
         (" \n", "the file is empty"),
         ("[]", "not a certificate"),
         ('{"n": 1, "layers": [[]]}', "not a certificate"),
-        ('{"format": "verify-certificate", "version": 3}', "reads versions 1 and 2"),
+        ('{"format": "verify-certificate", "version": 4}', "reads versions 1 to 3"),
         ('{"format": "verify-certificate", "version": 1, "kind": []}', "the kind is one of"),
     ],
 )

@@ -1,6 +1,7 @@
 """The tree search and its rechecker, against the exact search and the literal definition."""
 
 import random
+import threading
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -348,3 +349,28 @@ def test_a_tree_search_exposes_an_answer_that_is_too_low():
     wrong = replace(right, witness=right.witness[:-1], upper=right.upper - 1, upper_evidence=None)
     with pytest.raises(EngineFault, match="the tree search shattered"):
         certificate(wrong)
+
+
+def test_a_certificate_with_a_tree_has_a_version_that_earlier_releases_refuse():
+    stored = certificate(ndim(gnp(9, 6, 0.3, 1)))
+    assert stored["version"] == 3
+    assert "needs a later version" in recheck(stored | {"version": 2}).reason
+
+
+@pytest.mark.usefixtures("_without_groups")
+@pytest.mark.parametrize("begun", [False, True])
+def test_ctrl_c_while_the_local_search_wakes_keeps_the_interval(monkeypatch, begun):
+    start = threading.Thread.start
+
+    def interrupted(thread):
+        owner = getattr(thread._target, "__self__", None)
+        if not (isinstance(owner, wholes.LocalSearch) and owner.best):
+            return start(thread)
+        if begun:
+            start(thread)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+    result = interval(SHORT, Budget(UNTIL_EXACT))
+    assert result.interrupted
+    assert recheck(certificate(result))

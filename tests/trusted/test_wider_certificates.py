@@ -40,7 +40,7 @@ def test_a_wider_model_is_named_and_never_passes_as_version_1(options, named):
     certificate = certified(TRIANGLE, **options)
     assert certificate["version"] == 2
     assert named in verify.recheck(certificate).statement
-    assert "paper's model" in verify.recheck(certificate | {"version": 1}).reason
+    assert "later version" in verify.recheck(certificate | {"version": 1}).reason
 
 
 @pytest.mark.parametrize("master", ["or", "and"])

@@ -25,7 +25,7 @@ from verify.multilayer.network import Network
 from verify.runtime.budget import Budget
 
 _SECONDS_ALONE = 1.0  # most searches end by then, and the bounds are slow to load
-_VERTICES_FOR_TREES = 10
+_SECONDS_BEFORE_TREES, _VERTICES_FOR_TREES = 0.5, 10
 _POLL_SECONDS = 0.05
 
 
@@ -49,10 +49,10 @@ def race(
         alone, interrupted = budget.at_most(min(_SECONDS_ALONE, seconds / 3)), False
         try:
             exact = pool.submit(search, network, turn, upper)
-            while not (exact.done() or alone.expired):
-                wait([exact], min(alone.remaining, _POLL_SECONDS))
+            _wait(exact, alone.at_most(_SECONDS_BEFORE_TREES))
             if not exact.done() and _is_left_to_trees(network):
                 turn.cancel()
+            _wait(exact, alone)
             if not _answer(exact):  # on a thread, so that Ctrl-C cannot leave it half loaded
                 pool.submit(import_module, "verify.dimension.large.interval").result()
         except KeyboardInterrupt:
@@ -73,6 +73,11 @@ def race(
     elif upper[0] < bounds.upper:
         bounds = replace(bounds, upper=int(upper[0]), upper_evidence=None)
     return replace(bounds, interrupted=interrupted)
+
+
+def _wait(exact: Future[Dimension], budget: Budget) -> None:
+    while not (exact.done() or budget.expired):
+        wait([exact], min(budget.remaining, _POLL_SECONDS))
 
 
 def _is_left_to_trees(network: Network) -> bool:

@@ -20,6 +20,7 @@ from verify.runtime.budget import NO_LIMIT, Budget
 from verify.trusted.capacity import Side
 
 MAX_REACH = 16  # vertices in the neighbourhoods
+MAX_SIDES = 64  # of one vertex
 MAX_CORNERS = 1_000_000  # partial ones, tried for one vertex and size
 MAX_BITS = 1 << 28  # in one table
 
@@ -122,6 +123,8 @@ def options_of(
     reach = sorted({u for v in slots for side in sides[v].values() for u in side.closed})
     if len(reach) > MAX_REACH:
         raise InputError(f"a tree's neighbourhoods may hold at most {MAX_REACH} vertices")
+    if any(len(sides[v]) > MAX_SIDES for v in slots):
+        raise TooMany
     return [Options(sides[v], slots[v], masters[v] == "and", reach) for v in slots]
 
 

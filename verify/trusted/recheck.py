@@ -11,8 +11,8 @@ from verify.io.files import PathLike, read_json
 from verify.trusted.instance import Instance, Invalid, is_wider, require
 
 FORMAT = "verify-certificate"
-# Version 2 marks what a reader of 1 would misjudge: a wider model, or a cover made of facts.
-VERSIONS = 1, 2
+# Each marks what earlier readers would misjudge: 2 a wider model or a cover of facts, 3 a tree.
+VERSIONS = 1, 2, 3
 # Each kind's module in this package has `check(certificate) -> (statement, rules)`.
 KINDS = {
     "dimension": "dimension",
@@ -57,7 +57,8 @@ def envelope(kind: str, **body: Any) -> dict[str, Any]:
 def _version_needed(body: dict[str, Any]) -> int:
     instance, evidence = body.get("instance"), body.get("upper_evidence")
     wider = isinstance(instance, dict) and "layers" in instance and is_wider(instance)
-    return 2 if wider or (isinstance(evidence, dict) and evidence.get("version") == 2) else 1
+    cover = evidence.get("version") if isinstance(evidence, dict) else 1
+    return cover if cover in VERSIONS[1:] else 2 if wider else 1
 
 
 def recheck(certificate: dict[str, Any] | PathLike) -> Ruling:
@@ -74,13 +75,12 @@ def _judge(certificate: Any) -> Ruling:
         raise InputError(f'not a certificate: it lacks "format": "{FORMAT}"')
     version, kind = certificate.get("version"), certificate.get("kind")
     if type(version) is not int or version not in VERSIONS:
-        raise InputError(f"this release reads versions 1 and 2, not {reprlib.repr(version)}")
+        raise InputError(f"this release reads versions 1 to 3, not {reprlib.repr(version)}")
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"the kind is one of {', '.join(KINDS)}, not {reprlib.repr(kind)}")
     checker = import_module(f"verify.trusted.{KINDS[kind]}")
     try:
-        fits = version >= _version_needed(certificate)
-        require(fits, "version 1 is only for the paper's model and that version's arguments")
+        require(version >= _version_needed(certificate), "its content needs a later version")
         statement, rules = checker.check(certificate)
     except InputError:
         raise

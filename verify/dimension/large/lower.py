@@ -46,7 +46,7 @@ class LocalSearch:
         self._totals, self._vertex = self._state.totals[0], self._state.vertex
         self.note_capacities(network.unknown)
         self.look()
-        self._seeds = count(seed)
+        self._seeds, self._climbing = count(seed), threading.Lock()
 
     def begin_with(self, pairs: Array) -> None:
         """Start from a PNN set, if the vertices all score what its configurations list."""
@@ -60,10 +60,14 @@ class LocalSearch:
             self._state.side["aimed"][aimed] = 1
 
     def start(self) -> None:
-        arguments = self._state, self._store, next(self._seeds) % 2**32
         self._totals["stop"] = 0
-        self._thread = threading.Thread(target=climb, args=arguments, daemon=True)
-        self._thread.start()
+        thread = threading.Thread(target=self._climb, args=[next(self._seeds) % 2**32], daemon=True)
+        thread.start()
+        self._thread = thread
+
+    def _climb(self, seed: int) -> None:
+        with self._climbing:
+            climb(self._state, self._store, seed)
 
     @contextmanager
     def resting(self) -> Iterator[None]:
@@ -181,7 +185,9 @@ class LocalSearch:
         """End the search, and say if it had begun. One still compiling ends by itself later."""
         self._totals["stop"] = 1
         if begun := bool(self._totals["running"]):
-            self._thread.join()
+            # Ctrl-C may have kept `start` from noting the thread. One that comes late does nothing.
+            with self._climbing:
+                pass
         return begun
 
     def witness(self) -> Witness:

@@ -42,6 +42,9 @@ class CompleteSearch:
         with ThreadPoolExecutor(len(self._workers)) as pool:
             try:
                 list(pool.map(lambda worker: self._work(worker, step), self._workers))
+            except KeyboardInterrupt:
+                self._part.budget.cancel()
+                raise
             finally:
                 step.cancel()
         if self._found is None and (self._top or any(w.piece is not None for w in self._workers)):

@@ -16,7 +16,7 @@ from verify.dimension.large.witness import Witness
 from verify.dimension.pnn import Pair
 from verify.multilayer.configurations import active_vertices
 from verify.runtime.budget import Budget
-from verify.trusted.options import MAX_REACH, TooMany, options_of
+from verify.trusted.options import MAX_REACH, MAX_SIDES, TooMany, options_of
 
 Choice = Array  # a row for each vertex with slots in use: its place, how many, and its option
 
@@ -30,12 +30,15 @@ def slots_in(choice: Choice) -> int:
 
 def suits_trees(cover: Cover, vertices: Sequence[int]) -> bool:
     reach = {u for v in vertices for side in cover.sides[v] for u in side.closed}
-    return len(reach) <= MAX_REACH and max(map(cover.capacity, vertices), default=0) <= LANES
+    return len(reach) <= MAX_REACH and all(
+        cover.capacity(v) <= LANES and len(cover.sides[v]) <= MAX_SIDES for v in vertices
+    )
 
 
 class Part:
     def __init__(self, cover: Cover, vertices: Sequence[int], budget: Budget) -> None:
-        self._cover, self.vertices, self._budget = cover, vertices, budget
+        self._cover, self.vertices = cover, vertices
+        self.budget = budget.at_most(None)  # for listing, which may outlast any one turn
         self.slots = [slot for v in vertices for slot in cover.slots(v)]
         self.given = tuple(cover.limits(vertices))
         self.capacities = np.array(list(map(cover.capacity, vertices)))
@@ -68,7 +71,7 @@ class Part:
         with self._listing:
             if (place, size) in self.layers:  # by another thread, meanwhile
                 return
-            table, tables = self._options[place].table(size, self._budget), self.tables
+            table, tables = self._options[place].table(size, self.budget), self.tables
             (kinds, words), first = table.spared.shape, self._chunks
             if first + words > _MOST_CHUNKS or self._rows + kinds * words > _MOST_ROWS:
                 raise TooMany
