@@ -82,6 +82,15 @@ def test_advice_keeps_the_faces_that_it_can(faces):
     }.items() >= faces.items()
 
 
+def test_advice_that_keeps_nothing_mostly_has_low_corners():
+    stars = [nx.star_graph([0, *range(1 + 6 * i, 7 + 6 * i)]) for i in range(3)]
+    cover = cover_by_capacities(Network.from_graphs(stars), NO_LIMIT)
+    window = Window(cover, [0], all_slots(cover, [0]), [])
+    solving, rng = Questions(window.shape).solution, random.Random(0)
+    pieces = [answer(solving(window, [3], {}, rng, NO_LIMIT))[0] for _ in range(40)]
+    assert 20 < sum(all(t == 1 for t, _ in share) for share in pieces) < 40
+
+
 def test_no_cluster_copies_a_capacity_that_may_still_fall():
     triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 2)
     cover = cover_by_capacities(Network.from_graphs([nx.empty_graph(6), triangles]), NO_LIMIT)

@@ -36,7 +36,7 @@ _FAILURES_TO_SURVEY = 300
 _SURVEY_LIMIT = 1_500  # on clauses
 _SURVEYED_SIZE = 4
 _SURVEYED_GROUPS = 40  # around one vertex
-_P_KEEP = 0.7  # for advice to stay near what the search has
+_P_KEEP = 0.5  # for advice to stay near what the search has
 _CHEAP_SECONDS = 0.2  # windows that took longer earn more advice than one piece
 _SOLVERS_KEPT = 4
 

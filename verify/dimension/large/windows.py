@@ -25,6 +25,7 @@ Steps = Generator[None, None, Answer]
 
 PAUSE = 0.05
 _RANDOM_WISHES = 3
+_P_LOW, _HIGHEST_CAP, _CAP_NOISE = 0.75, 7, 1.5
 
 
 class Window:
@@ -122,10 +123,17 @@ class Questions:
         return [wish for wish in wishes if wish not in (TRUE, FALSE)]
 
     def _random_wishes(self, chance: random.Random) -> list[int]:
-        """Faces with t = 0 disturb the background. The rest gives another way each time."""
+        """Faces with t = 0 disturb the background. The rest gives another way each time.
+
+        Mostly that is a low corner: few configurations lie in a small box, and those soon leave it.
+        """
         _, used, corner, _, _ = self._encoding
         choices = [x for x in [*used, *(x for t in corner for x in t[2:])] if x != FALSE]
         drawn = [chance.choice([x, -x]) for x in chance.choices(choices, k=_RANDOM_WISHES)]
+        if chance.random() < _P_LOW:
+            caps = [(j, -t[j]) for t in corner for j in range(2, min(len(t), _HIGHEST_CAP + 2))]
+            caps.sort(key=lambda cap: _CAP_NOISE * chance.random() - cap[0])
+            drawn = [literal for _, literal in caps]
         return [t[1] for t in corner if len(t) > 1] + drawn
 
     def solution(
