@@ -1,13 +1,17 @@
 """The exact search and the bounds, side by side. Only one of them is allowed to finish."""
 
+import gc
 import threading
 import time
+import weakref
 
 import networkx as nx
 import pytest
 
 import verify
 from verify.dimension import race
+from verify.dimension.faces.solver import FaceSolver
+from verify.dimension.faces.table import Stopped
 from verify.dimension.large.groups import GroupProver
 from verify.dimension.result import Dimension
 from verify.dimension.search import search
@@ -76,3 +80,20 @@ def test_ctrl_c_while_the_bounds_load_keeps_the_interval(monkeypatch):
     result = verify.ndim(LAYERS, time_limit=UNTIL_EXACT)
     assert result.interrupted
     assert 5 <= result.lower < result.upper == 9
+
+
+def test_a_stopped_search_frees_its_tables_at_once(monkeypatch):
+    solvers = []
+
+    def stopped(self, *_):
+        solvers.append(weakref.ref(self))
+        raise Stopped
+
+    monkeypatch.setattr(FaceSolver, "solve", stopped)
+    gc.disable()
+    try:
+        assert search(verify.Network.from_graphs(LAYERS)).lower == 0
+        time.sleep(0.1)  # for its thread to end
+        assert solvers[0]() is None
+    finally:
+        gc.enable()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from traceback import clear_frames
 
 import numpy as np
 
@@ -37,6 +38,7 @@ def search(
         return _exact(network, solved, 0)
     except (Undecided, KeyboardInterrupt) as stop:
         interrupted = isinstance(stop, KeyboardInterrupt)
+        clear_frames(stop.__traceback__)  # or a cycle keeps the tables, of up to hundreds of MB
     return Dimension(network, (), int(upper[0]), "search", _RULES, interrupted=interrupted)
 
 

@@ -211,7 +211,7 @@ def _take(tables: Tables, stack: Stack, depth: int, option: int) -> None:
 
 @inlined
 def _choose(tables: Tables, stack: Stack, depth: int, is_probe: bool) -> int:
-    """The vertex with the smallest domain, or the first with an empty or unlisted one."""
+    """A vertex with few options and many slots, or the first with an empty or unlisted domain."""
     short_loops()
     order, best, least = stack.order, int64(FOUND), np.inf
     for place in range(len(order)):
@@ -228,7 +228,7 @@ def _choose(tables: Tables, stack: Stack, depth: int, is_probe: bool) -> int:
                 order[earlier] = order[earlier - 1]
             order[0] = v
             return v
-        score = stack.sizes[depth, v] * (1 + np.random.random() if is_probe else 1.0)
+        score = stack.sizes[depth, v] / size**2 * (1 + np.random.random() if is_probe else 1.0)
         if score < least:
             best, least = v, score
     return best
