@@ -97,3 +97,13 @@ def test_a_stopped_search_frees_its_tables_at_once(monkeypatch):
         assert solvers[0]() is None
     finally:
         gc.enable()
+
+
+def test_the_search_gives_way_only_where_trees_outrun_it():
+    def random_layers(n, k):
+        return [nx.gnp_random_graph(n, 0.4, seed=seed) for seed in range(k)]
+
+    twins = [nx.empty_graph(12), nx.complete_graph(12)]
+    cases = random_layers(10, 5), random_layers(9, 5), random_layers(10, 9), twins
+    left = [race._is_left_to_trees(verify.Network.from_graphs(layers)) for layers in cases]
+    assert left == [True, False, False, False]

@@ -81,10 +81,11 @@ def _wait(exact: Future[Dimension], budget: Budget) -> None:
 
 
 def _is_left_to_trees(network: Network) -> bool:
+    if network.n < _VERTICES_FOR_TREES or network.k > LANES:
+        return False
     batch = Batch.of([network])
     [classes] = twin_classes(batch.inputs(), batch.unknown, batch.conjunctive, 1)
-    twins = network.n - len(set(classes))
-    return network.n >= _VERTICES_FOR_TREES and network.k <= LANES and twins < MANY_TWINS
+    return network.n - len(set(classes)) < MANY_TWINS
 
 
 def _answer(exact: Future[Dimension]) -> Dimension | None:
